@@ -1,19 +1,26 @@
 #' Convert a fit for tools that expect SuSiE's
 #'
 #' Makes an object that `coloc::coloc.susie()`, `susieR::susie_plot()` and
-#' similar tools accept. Each credible set becomes one single effect.
+#' similar tools accept. Each signal becomes one single effect.
 #'
-#' `lbf_variable` holds real log Bayes factors: for each set and variant, that
-#' of a normal effect at the variant against none, given the posterior means of
-#' the other signals and under the fit's allowance for LD error. As in SuSiE,
-#' the effect's prior variance is estimated from the signal. `alpha` and `pip`
-#' follow from those factors and the prior weights, so they describe the sets
-#' alone and differ a little from the credible levels.
+#' `lbf_variable` holds real log Bayes factors: for each signal and variant,
+#' that of a normal effect at the variant against none, given the posterior
+#' means of the other signals and under the fit's allowance for LD error. As in
+#' SuSiE, the effect's prior variance is estimated from the signal. `alpha` and
+#' `pip` follow from those factors and the prior weights, so they describe the
+#' signals alone and differ a little from the credible levels.
+#'
+#' The fit's credible sets come first in `sets`. A set of SuSiE's says only
+#' where an effect is if it exists, which asks less than a credible level does,
+#' and coloc skips a signal that has no set. So a borderline signal, of level
+#' 0.5 or more, follows if SuSiE's rule gives it a set: the variants that hold
+#' `coverage` of its `alpha` must be correlated by `min_abs_corr`. Such a set's
+#' `mcse` is `NA`.
 #'
 #' @param fit An [h2d2 fit][h2d2-fit]. The sets found when it was fitted are
 #'   used.
 #' @return A list of class `susie`, with `alpha`, `mu`, `mu2`, `lbf`,
-#'   `lbf_variable`, `V`, `pip`, `sets` and `z`. A fit with no set gives one
+#'   `lbf_variable`, `V`, `pip`, `sets` and `z`. A fit with no signal gives one
 #'   effect of zero variance.
 #' @examples
 #' fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
@@ -26,11 +33,13 @@ as_susie <- function(fit) {
   weights <- fit$prior$a / sum(fit$prior$a)
   d <- pmax(evidence$d, 0) * evidence$precision
   usable <- !seq_along(d) %in% fit$set_aside$index
-  effects <- Map(function(u, set) {
+  effects <- Map(function(u, members) {
     u <- u * evidence$precision
-    variance <- max((u[set] / d[set])^2 - 1 / d[set], 1)
+    variance <- max((u[members] / d[members])^2 - 1 / d[members], 1)
     single_effect(u * usable, d * usable, variance, weights)
-  }, evidence$u, evidence$sets$cs)
+  }, evidence$u, c(evidence$sets$cs, evidence$borderline))
+  sets <- sets_of_effects(fit, effects)
+  effects <- effects[lengths(sets) > 0]
   if (length(effects) == 0) effects <- list(single_effect(0, d, 0, weights))
 
   stack <- function(part) {
@@ -46,7 +55,11 @@ as_susie <- function(fit) {
       lbf = vapply(effects, `[[`, 0, "lbf"), lbf_variable = stack("lbfs"),
       V = variances, pi = weights, sigma2 = 1 / evidence$precision,
       pip = -expm1(colSums(log1p(-alpha * (variances > 0)))),
-      sets = evidence$sets, z = fit$z, intercept = 0, null_index = 0,
+      sets = set_table(
+        fit, sets[lengths(sets) > 0], evidence$sets$requested_coverage,
+        evidence$sets$min_abs_corr
+      ),
+      z = fit$z, intercept = 0, null_index = 0,
       X_column_scale_factors = rep(1, length(d)),
       converged = fit$diagnostics$converged
     ),
@@ -66,4 +79,27 @@ single_effect <- function(u, d, variance, weights) {
     alpha = odds / sum(odds), mean = u * spread,
     square = (u * spread)^2 + spread
   )
+}
+
+# Each effect's set as set_table() takes it, or NULL if it has none.
+sets_of_effects <- function(fit, effects) {
+  own <- fit$evidence$sets
+  index <- fit$candidates$index
+  lapply(seq_along(effects), function(i) {
+    if (i <= length(own$cs)) {
+      return(list(members = match(own$cs[[i]], index), level = own$coverage[i],
+                  mcse = own$mcse[i]))
+    }
+    alpha <- effects[[i]]$alpha
+    sorted <- sort(alpha, decreasing = TRUE)
+    last <- sum(cumsum(sorted) < own$requested_coverage) + 1
+    # The margin keeps variants in perfect LD together.
+    cs <- which(alpha >= sorted[min(last, length(alpha))] * (1 - 1e-4))
+    members <- match(cs, index)
+    is_pure <- !anyNA(members) &&
+      min(abs(fit$candidates$ld[members, members])) >= own$min_abs_corr
+    if (is_pure && !any(cs %in% unlist(own$cs))) {
+      list(members = members, level = sum(alpha[cs]), mcse = NA_real_)
+    }
+  })
 }

@@ -12,20 +12,27 @@ used.}
 }
 \value{
 A list of class \code{susie}, with \code{alpha}, \code{mu}, \code{mu2}, \code{lbf},
-\code{lbf_variable}, \code{V}, \code{pip}, \code{sets} and \code{z}. A fit with no set gives one
+\code{lbf_variable}, \code{V}, \code{pip}, \code{sets} and \code{z}. A fit with no signal gives one
 effect of zero variance.
 }
 \description{
 Makes an object that \code{coloc::coloc.susie()}, \code{susieR::susie_plot()} and
-similar tools accept. Each credible set becomes one single effect.
+similar tools accept. Each signal becomes one single effect.
 }
 \details{
-\code{lbf_variable} holds real log Bayes factors: for each set and variant, that
-of a normal effect at the variant against none, given the posterior means of
-the other signals and under the fit's allowance for LD error. As in SuSiE,
-the effect's prior variance is estimated from the signal. \code{alpha} and \code{pip}
-follow from those factors and the prior weights, so they describe the sets
-alone and differ a little from the credible levels.
+\code{lbf_variable} holds real log Bayes factors: for each signal and variant,
+that of a normal effect at the variant against none, given the posterior
+means of the other signals and under the fit's allowance for LD error. As in
+SuSiE, the effect's prior variance is estimated from the signal. \code{alpha} and
+\code{pip} follow from those factors and the prior weights, so they describe the
+signals alone and differ a little from the credible levels.
+
+The fit's credible sets come first in \code{sets}. A set of SuSiE's says only
+where an effect is if it exists, which asks less than a credible level does,
+and coloc skips a signal that has no set. So a borderline signal, of level
+0.5 or more, follows if SuSiE's rule gives it a set: the variants that hold
+\code{coverage} of its \code{alpha} must be correlated by \code{min_abs_corr}. Such a set's
+\code{mcse} is \code{NA}.
 }
 \examples{
 fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)

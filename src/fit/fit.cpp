@@ -79,10 +79,10 @@ std::vector<double> explained_draws(const Draws& draws, const Matrix& ld,
   return explained;
 }
 
-// The other signals are the other sets, and any sizeable effect outside the
-// sets that is not in LD with this one.
-std::vector<double> set_score(const Likelihood& likelihood, const Fit& fit,
-                              const CredibleSet& set) {
+// Allows for the other signals, and for any sizeable effect outside them that
+// is not in LD with this one.
+std::vector<double> signal_score(const Likelihood& likelihood, const Fit& fit,
+                                 const CredibleSet& set) {
   constexpr double kNegligible = 0.05;
   constexpr double kSameSignal = 0.3;
   const Candidates& candidates = fit.candidates;
@@ -92,7 +92,7 @@ std::vector<double> set_score(const Likelihood& likelihood, const Fit& fit,
         std::abs(candidates.r(k, set.members[0])) < kSameSignal &&
         std::abs(fit.posterior.mean[candidates.variants[k]]) > kNegligible;
   }
-  for (const CredibleSet& any : fit.sets) {
+  for (const CredibleSet& any : fit.signals) {
     for (const int k : any.members) other[k] = &any != &set;
   }
   Floats sum(padded(likelihood.size()));
@@ -115,27 +115,33 @@ std::vector<double> set_score(const Likelihood& likelihood, const Fit& fit,
 Fit fine_map(const Model& model, const Matrix& ld, const Settings& settings,
              const SetRule& rule, const std::vector<int>& start,
              const Monitor& monitor) {
+  constexpr double kLikely = 0.5;
   Sampler sampler(model, settings, starting_effects(model, start), monitor);
   Fit fit;
   while (true) {
     fit.posterior = sampler.run();
     fit.candidates =
         gather_candidates(fit.posterior, model.prior, ld, settings.threads);
-    fit.sets = SetSearch(fit.candidates, fit.posterior.draws, settings.chains)
-                   .find(rule.coverage, rule.min_abs_corr);
+    const SetSearch search(fit.candidates, fit.posterior.draws,
+                           settings.chains);
+    fit.sets = search.find(rule.coverage, rule.min_abs_corr);
     double mcse = 0;
     double rhat = 1;
     for (const CredibleSet& set : fit.sets) {
       mcse = std::max(mcse, set.mcse);
       rhat = std::max(rhat, set.rhat);
     }
-    if (mcse <= settings.target_mcse && rhat <= Sampler::kLargestRhat) break;
-    if (!sampler.extend(mcse)) break;
+    const bool precise =
+        mcse <= settings.target_mcse && rhat <= Sampler::kLargestRhat;
+    if (precise || !sampler.extend(mcse)) {
+      fit.signals = search.find(kLikely, rule.min_abs_corr, fit.sets);
+      break;
+    }
   }
   fit.explained = explained_draws(fit.posterior.draws, ld, settings.threads);
-  fit.set_scores.resize(fit.sets.size());
-  run_tasks(static_cast<int>(fit.sets.size()), settings.threads, [&](int i) {
-    fit.set_scores[i] = set_score(model.likelihood, fit, fit.sets[i]);
+  fit.signal_scores.resize(fit.signals.size());
+  run_tasks(static_cast<int>(fit.signals.size()), settings.threads, [&](int i) {
+    fit.signal_scores[i] = signal_score(model.likelihood, fit, fit.signals[i]);
   });
   return fit;
 }

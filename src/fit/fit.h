@@ -19,11 +19,14 @@ struct Fit {
   Candidates candidates;
   std::vector<CredibleSet> sets;
 
+  // The sets, followed by the groups that more likely than not hold an effect.
+  std::vector<CredibleSet> signals;
+
   // Draws of theta' R theta.
   std::vector<double> explained;
 
-  // For each set, every variant's u given the other signals; see Sites.
-  std::vector<std::vector<double>> set_scores;
+  // For each signal, every variant's u given the other signals; see Sites.
+  std::vector<std::vector<double>> signal_scores;
 };
 
 // Samples until the levels of variants and of sets are all precise. `ld` is R,

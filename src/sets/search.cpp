@@ -240,10 +240,12 @@ CredibleSet SetSearch::prune(CredibleSet set, double coverage) const {
   return set;
 }
 
-std::vector<CredibleSet> SetSearch::find(double coverage,
-                                         double min_abs_corr) const {
-  std::vector<CredibleSet> sets;
+std::vector<CredibleSet> SetSearch::find(double coverage, double min_abs_corr,
+                                         std::vector<CredibleSet> sets) const {
   std::vector<bool> taken(candidates_.size());
+  for (const CredibleSet& set : sets) {
+    for (const int k : set.members) taken[k] = true;
+  }
   std::vector<bool> tried(candidates_.size());
   for (const int seed : by_level_) {
     if (taken[seed] || tried[seed]) continue;

@@ -35,8 +35,10 @@ class SetSearch {
   SetSearch(const Candidates& candidates, const Draws& draws, int chains);
 
   // Disjoint sets of level `coverage` or more, with every pair of members
-  // correlated by `min_abs_corr` or more, the strongest first.
-  std::vector<CredibleSet> find(double coverage, double min_abs_corr) const;
+  // correlated by `min_abs_corr` or more, the strongest first. They extend
+  // `sets`, which an earlier search found.
+  std::vector<CredibleSet> find(double coverage, double min_abs_corr,
+                                std::vector<CredibleSet> sets = {}) const;
 
   // The set of highest level that the search can build, whatever that level.
   CredibleSet best_attempt(double min_abs_corr) const;

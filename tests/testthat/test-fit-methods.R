@@ -69,23 +69,6 @@ test_that("plots draw and restore the graphics settings", {
   expect_equal(par("mfrow", "mar", "oma"), before)
 })
 
-test_that("as_susie() gives SuSiE's Bayes factors", {
-  skip_if_not_installed("susieR")
-  set.seed(1)
-  root <- example_root(seq(1, 930, by = 6))
-  R <- crossprod(root)
-  z <- z_on(root, effects_at(ncol(R), c(20, 130), c(12, -8)))
-  ours <- as_susie(h2d2_rss(z, R, 1e5))
-  theirs <- susieR::susie_rss(z, R, 1e5)
-  for (i in 1:2) {
-    lbf <- theirs$lbf_variable[theirs$sets$cs_index[i], ]
-    same <- which.max(cor(lbf, t(ours$lbf_variable)))
-    expect_lt(max(abs(ours$lbf_variable[same, ] - lbf)), 0.1 * max(lbf))
-  }
-  withr::local_pdf(NULL)
-  expect_silent(susieR::susie_plot(ours, "PIP"))
-})
-
 test_that("what ported susieR scripts ask for is given or refused", {
   fit <- example_fit()
   expect_equal(fit$sigma2, fit$residual_variance)

@@ -1,0 +1,65 @@
+fit_format_version <- 1L
+
+# The components of a fit, from the sampler's output in z units.
+new_fit <- function(sampled, locus, a, mismatch, options) {
+  named <- function(x) stats::setNames(x, locus$variants)
+  mean <- sampled$mean / sqrt(locus$n)
+  h2 <- summarise_heritability(sampled$explained / locus$n)
+  is_borderline <- seq_along(sampled$signals) > length(sampled$sets)
+  fit <- list(
+    cl = named(pmin(abs(sampled$sign), 1)),
+    mean = named(mean),
+    sd = named(sqrt(pmax(sampled$square / locus$n - mean^2, 0))),
+    z = named(locus$z),
+    position = locus$position,
+    sets = NULL,
+    h2 = h2,
+    h2_liability = if (!is.null(locus$liability)) h2 * locus$liability,
+    residual_variance = sampled$residual_variance * locus$var_y,
+    prior = list(a = named(a), b = sampled$b, b_method = b_method(options$b)),
+    diagnostics = list(
+      converged = NA, rhat = named(sampled$rhat), cl_mcse = named(sampled$mcse),
+      chains = options$control$chains, sweeps = sampled$sweeps
+    ),
+    mismatch = mismatch,
+    set_aside = set_aside_table(locus$variants, locus$reason),
+    n = locus$n_people %||% locus$n,
+    scale = list(
+      n = locus$n, allele = locus$allele_scale, x_mean = locus$x_mean,
+      y_mean = locus$y_mean
+    ),
+    draws = sampled$draws,
+    candidates = list(index = sampled$candidates, ld = sampled$ld),
+    # For as_susie(). It keeps its own sets, as users may replace the fit's.
+    evidence = list(
+      u = sampled$signal_scores, d = sampled$diagonal,
+      precision = 1 / sampled$residual_variance,
+      borderline = lapply(sampled$signals[is_borderline], function(signal) {
+        sampled$candidates[signal$members]
+      })
+    ),
+    format_version = fit_format_version
+  )
+  fit$sets <- fit$evidence$sets <- set_table(
+    fit, sampled$sets, options$coverage, options$min_abs_corr
+  )
+  fit$diagnostics$set_mcse <- fit$sets$mcse
+  fit
+}
+
+b_method <- function(b) {
+  if (is.null(b)) "learned" else if (is.numeric(b)) "given" else "HESS"
+}
+
+check_fit <- function(fit, name = "fit") {
+  if (!inherits(fit, "h2d2")) {
+    stop_argument(name, "a fit from h2d2(), h2d2_ss() or h2d2_rss()", fit)
+  }
+  if (fit$format_version > fit_format_version) {
+    stop_h2d2(
+      "newer_format", "This fit was saved by a newer h2d2r (format ",
+      fit$format_version, "). Update the package to use it."
+    )
+  }
+  invisible(fit)
+}

@@ -1,0 +1,56 @@
+test_that("as_susie() gives SuSiE's Bayes factors", {
+  skip_if_not_installed("susieR")
+  set.seed(1)
+  root <- example_root(seq(1, 930, by = 6))
+  R <- crossprod(root)
+  z <- z_on(root, effects_at(ncol(R), c(20, 130), c(12, -8)))
+  ours <- as_susie(h2d2_rss(z, R, 1e5))
+  theirs <- susieR::susie_rss(z, R, 1e5)
+  for (i in 1:2) {
+    lbf <- theirs$lbf_variable[theirs$sets$cs_index[i], ]
+    same <- which.max(cor(lbf, t(ours$lbf_variable)))
+    expect_lt(max(abs(ours$lbf_variable[same, ] - lbf)), 0.1 * max(lbf))
+  }
+  withr::local_pdf(NULL)
+  expect_silent(susieR::susie_plot(ours, "PIP"))
+})
+
+test_that("a borderline signal gets SuSiE's set, after the fit's own", {
+  skip_if_not_installed("susieR")
+  set.seed(1)
+  R <- 0.8^abs(outer(1:100, 1:100, "-"))
+  z <- 9 * R[, 20] + 4.35 * R[, 70] + 3 * R[, 95]
+  fit <- h2d2_rss(z, R, 1e5)
+  expect_equal(unname(fit$sets$cs), list(20L))
+  converted <- as_susie(fit)
+  theirs <- susieR::susie_rss(z, R, 1e5)
+  expect_equal(unname(converted$sets$cs), unname(theirs$sets$cs))
+  expect_equal(converted$sets$cs_index, 1:2)
+  expect_equal(converted$sets$mcse, c(fit$sets$mcse, NA))
+  expect_equal(dim(converted$lbf_variable), c(2, 100))
+})
+
+test_that("a fit without borderline signals keeps its sets, or its lack", {
+  set.seed(1)
+  R <- 0.8^abs(outer(1:100, 1:100, "-"))
+  fit <- h2d2_rss(9 * R[, 20], R, 1e5)
+  expect_equal(as_susie(fit)$sets, fit$sets)
+  converted <- as_susie(h2d2_rss(3 * R[, 20], R, 1e5))
+  expect_null(converted$sets$cs)
+  expect_equal(max(converted$pip), 0)
+})
+
+test_that("coloc tells a shared signal from a distinct one", {
+  skip_if_not_installed("coloc")
+  set.seed(1)
+  R <- 0.8^abs(outer(1:100, 1:100, "-"))
+  trait <- function(z) {
+    as_susie(h2d2_rss(stats::setNames(z, paste0("v", 1:100)), R, 1e5))
+  }
+  with_first <- function(z) {
+    coloc::coloc.susie(trait(9 * R[, 20]), trait(z))$summary
+  }
+  expect_gt(with_first(7 * R[, 20])$PP.H4.abf, 0.99)
+  expect_gt(with_first(4.35 * R[, 20])$PP.H4.abf, 0.9)
+  expect_gt(with_first(7 * R[, 23])$PP.H3.abf, 0.99)
+})
