@@ -35,20 +35,13 @@ place_variants <- function(variants, chr) {
   chr <- variants[["chr"]] %||% chr
   pos <- variants[["pos"]] %||% variants[["position"]]
   if (is.null(chr) || is.null(pos)) {
-    from_ids <- places_in_ids(variants$variant)
+    from_ids <- parse_variant_ids(variants$variant)
     chr <- chr %||% from_ids$chr
     pos <- pos %||% from_ids$pos
   }
   variants$chr <- normalize_chr(chr)
   variants$pos <- as_numbers(pos, "pos")
   variants
-}
-
-places_in_ids <- function(ids) {
-  pattern <- "^(?:chr)?(\\d{1,2}|X|Y|MT?)[:_-](\\d+)(?:[:_-].*)?$"
-  ids[!grepl(pattern, ids, perl = TRUE, ignore.case = TRUE)] <- NA
-  field <- function(k) sub(pattern, k, ids, perl = TRUE, ignore.case = TRUE)
-  list(chr = normalize_chr(field("\\1")), pos = as.numeric(field("\\2")))
 }
 
 require_places <- function(variants, columns = c("chr", "pos")) {
@@ -141,27 +134,6 @@ independent_blocks <- function(variants) {
     region <- region_codes(variants)
   }
   region
-}
-
-# The largest value in each of `count` groups, which for yes/no is the union.
-union_by <- function(values, group, count) {
-  known <- !is.na(group)
-  if (is.logical(values)) {
-    return(replace(logical(count), group[which(values & known)], TRUE))
-  }
-  rising <- order(values, na.last = NA)
-  rising <- rising[known[rising]]
-  replace(rep(NA_real_, count), group[rising], values[rising])
-}
-
-# unique() on a data frame is far slower.
-distinct_rows <- function(table) {
-  take_rows(table, which(data.table::rowidv(table) == 1))
-}
-
-as_result <- function(table, class = NULL) {
-  structure(table, row.names = .set_row_names(nrow(table)),
-            class = c(class, "data.frame"))
 }
 
 # Sets found with prior weights reflect the annotations behind those weights.

@@ -1,7 +1,7 @@
 # Links a table's rows to variants, by ID or else by position. Returns codes
 # that are equal where a `row` and a `variant` match, and NA elsewhere.
 link_rows <- function(table, variants, name) {
-  id_columns <- table[name_key(names(table)) %in% annotation_columns$id]
+  id_columns <- table[name_key(names(table)) %in% column_synonyms$id]
   links <- lapply(id_columns, function(ids) {
     link_keys(as.character(ids), variants$variant, unknown = c(NA, "."))
   })
@@ -33,14 +33,14 @@ link_keys <- function(row_keys, variant_keys, unknown = NA) {
 }
 
 table_places <- function(table, id_columns) {
-  chr <- pick_column(table, annotation_columns$chr)
-  pos <- pick_column(table, c(annotation_columns$pos,
+  chr <- pick_column(table, column_synonyms$chr)
+  pos <- pick_column(table, c(column_synonyms$pos,
                               if (is_bioconductor(table)) "start"))
   if (!is.null(chr) && !is.null(pos)) {
     return(list(chr = normalize_chr(chr), pos = as_numbers(pos, "pos")))
   }
   for (ids in id_columns) {
-    places <- places_in_ids(as.character(ids))
+    places <- parse_variant_ids(ids)
     if (!all(is.na(places$pos))) {
       return(places)
     }
@@ -85,12 +85,12 @@ align_table <- function(source, variants, name = "annotations") {
 # well call an annotation `A1` or `BP`.
 identifies_variants <- function(table) {
   key <- name_key(names(table))
-  places <- c(unlist(annotation_columns[c("id", "chr", "pos")]), "cm",
+  places <- c(unlist(column_synonyms[c("id", "chr", "pos")]), "cm",
               if (is_bioconductor(table)) c("start", "end", "width", "strand"))
   yes_no <- vapply(table, is.logical, NA)
   text <- !yes_no & !vapply(table, is.numeric, NA)
   !nzchar(names(table)) | (key %in% places & !yes_no) |
-    (key %in% annotation_columns$allele & text)
+    (key %in% column_synonyms$allele & text)
 }
 
 # One column as a named list of annotations: text gives one for each label.
@@ -145,7 +145,7 @@ eqtl_pairs <- function(source, name, variants, eqtl_p) {
   table <- significant_eqtls(source, name, eqtl_p)
   link <- link_rows(table, variants, name)
   listed <- which(!is.na(link$row))
-  gene <- pick_column(table, annotation_columns$gene)
+  gene <- pick_column(table, column_synonyms$gene)
   if (is.null(gene)) {
     stop_source(name, "it needs a column `gene`. Its columns are ",
                 enumerate(names(table)), ".")
@@ -169,7 +169,7 @@ significant_eqtls <- function(source, name, eqtl_p) {
     return(table[!is.na(table$cs), c("variant", "chr", "pos", "gene")])
   }
   table <- source_table(source, name)
-  p <- as_numbers(pick_column(table, annotation_columns$p), "p")
+  p <- as_numbers(pick_column(table, column_synonyms$p), "p")
   if (is.null(eqtl_p) && any(p > 0.05, na.rm = TRUE)) {
     stop_source(
       name, "it has p-values up to ", signif(max(p, na.rm = TRUE), 2), ", so ",

@@ -98,8 +98,3 @@ annotate_variants <- function(x, intervals = NULL, genes = NULL, loops = NULL,
   columns <- c(keys, features)
   list2DF(stats::setNames(columns, make.unique(names(columns), "_")))
 }
-
-map_sources <- function(sources, default, f, ...) {
-  sources <- named_sources(sources, default)
-  Map(f, source = sources, name = names(sources), MoreArgs = list(...))
-}

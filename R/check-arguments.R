@@ -69,3 +69,37 @@ check_choice <- function(x, choices, name = deparse(substitute(x))) {
   }
   x
 }
+
+# An upper limit, which Inf switches off.
+check_ceiling <- function(x, lower, name = deparse(substitute(x))) {
+  if (identical(x, Inf)) x else check_number(x, lower, name = name)
+}
+
+check_string <- function(x, name = deparse(substitute(x))) {
+  if (!is.character(x) || length(x) != 1 || is.na(x)) {
+    stop_argument(name, "one string", x)
+  }
+}
+
+check_dots <- function(dots, caller, unneeded = character()) {
+  given <- names(dots) %||% character(length(dots))
+  if (any(given == "")) {
+    stop_h2d2(
+      "bad_argument", caller, "() got an unnamed argument after its leading ",
+      "ones. Give it by name; see ?", caller, "."
+    )
+  }
+  unknown <- setdiff(given, unneeded)
+  if (length(unknown)) {
+    stop_h2d2(
+      "bad_argument", caller, "() has no argument ",
+      enumerate(paste0("`", unknown, "`")), ". See ?", caller, "."
+    )
+  }
+  if (length(given)) {
+    inform_h2d2(
+      "unneeded", "Ignoring ", enumerate(paste0("`", given, "`"), 10),
+      ": h2-D2 does not need ", if (length(given) > 1) "them." else "it."
+    )
+  }
+}

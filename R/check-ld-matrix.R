@@ -41,6 +41,12 @@ matrix_labels <- function(x) {
   Find(Negate(is.null), labels)
 }
 
+# The variants of `values`, named by them or else by the matrix `x`.
+locus_variants <- function(values, x) {
+  count <- length(values)
+  variant_names(names(values) %||% if (nrow(x) == count) matrix_labels(x), count)
+}
+
 # Rows and columns in the order of `variants`, which come from `source`.
 align_matrix <- function(x, variants, name, source) {
   labels <- matrix_labels(x)

@@ -122,8 +122,7 @@ route_arguments <- function(arguments) {
 susie_input <- function(z, R, n, arguments) {
   z <- as_numeric_vector(z, "z")
   R <- as_square_matrix(R, "R")
-  given <- names(z) %||% if (nrow(R) == length(z)) matrix_labels(R)
-  variants <- variant_names(given, length(z))
+  variants <- locus_variants(z, R)
   ld <- prepare_ld(align_matrix(R, variants, "R", "z"), variants, threads = 1)
   missing <- is.na(z) | ld$absent
   if (any(missing)) {
@@ -142,13 +141,9 @@ susie_input <- function(z, R, n, arguments) {
   c(list(z = z, R = ld$R, n = n), arguments)
 }
 
-lead_variants <- function(found) {
-  vapply(found$sets, function(set) set[which.max(found$level[set])], 0)
-}
-
 pair_sets <- function(ours, theirs, R, ids) {
-  our_leads <- lead_variants(ours)
-  their_leads <- lead_variants(theirs)
+  our_leads <- set_leads(ours$sets, ours$level)
+  their_leads <- set_leads(theirs$sets, theirs$level)
   lead_r <- R[our_leads, their_leads, drop = FALSE]
   shared <- array(0L, dim(lead_r))
   shared[] <- as.integer(Map(

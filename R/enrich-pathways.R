@@ -48,7 +48,7 @@ enrich_pathways <- function(genes, pathways, universe = NULL, min_size = 5,
   }
   if (!is.null(universe)) universe <- gene_key(check_genes(universe))
   check_number(min_size, lower = 1)
-  if (!identical(max_size, Inf)) check_number(max_size, lower = min_size)
+  check_ceiling(max_size, min_size)
   check_number(max_dice, lower = 0, upper = 1)
   adjust <- check_choice(adjust, c("before", "after"))
 
@@ -90,28 +90,6 @@ is_pathway_list <- function(x) {
   }
   is.list(x) && !is.object(x) && length(x) > 0 &&
     !any(vapply(x, is.list, NA)) && !all(vapply(x, is_path, NA))
-}
-
-# A GMT line has a name, a description and then genes. Its rows differ in
-# length, so it is not a table.
-read_gmt <- function(file) {
-  check_file(file)
-  lines <- blaming_file(file, readLines(normalizePath(file), warn = FALSE))
-  lines <- sub("^\ufeff", "", iconv(lines, "UTF-8", "UTF-8", sub = "byte"))
-  lines <- lines[!startsWith(lines, "#")]
-  marks <- c("\t", ";", ",")
-  used <- vapply(marks, function(mark) sum(grepl(mark, lines, fixed = TRUE)), 0)
-  sep <- marks[which.max(used)]
-  # Between tabs a quote protects nothing, and a lone one would hide genes.
-  if (sep == "\t") lines <- gsub("\"", "", lines, fixed = TRUE)
-  rows <- lapply(lines, split_fields, sep)
-  rows <- rows[vapply(rows, function(row) any(nzchar(row[-(1:2)])), NA)]
-  if (!length(rows)) {
-    stop_file(file, "no line has a pathway's name, a description and genes, ",
-              "separated by tabs as in a GMT file.")
-  }
-  structure(lapply(rows, `[`, -(1:2)), names = vapply(rows, `[`, "", 1),
-            description = vapply(rows, `[`, "", 2))
 }
 
 test_database <- function(source, name, genes, universe) {

@@ -160,12 +160,14 @@ covariate_columns <- function(x) {
     return(rep(NA_real_, NROW(x)))
   }
   if (is.character(x) || is.factor(x)) {
-    x <- as.character(x)
-    return(outer(x, unique(x[!is.na(x)]), "=="))
+    return(indicators(as.character(x)))
   }
   check_missing_code(unclass(x), "covariates")
   unclass(x) + 0
 }
+
+# A column for each category.
+indicators <- function(x) 1 * outer(x, unique(x[!is.na(x)]), "==")
 
 adjust_trait <- function(y, design) {
   decomposition <- qr(design)

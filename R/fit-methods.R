@@ -145,7 +145,7 @@ print_table <- function(table) {
 }
 
 set_summary <- function(fit, sets) {
-  lead <- vapply(sets$cs, function(set) set[which.max(fit$cl[set])], 0L)
+  lead <- set_leads(sets$cs, fit$cl)
   list2DF(lapply(list(
     cs = seq_along(sets$cs), size = lengths(sets$cs),
     cl = as.double(sets$coverage), mcse = as.double(sets$mcse),

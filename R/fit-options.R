@@ -13,29 +13,6 @@ susie_only <- c(
   "standardize", "intercept", "na.rm"
 )
 
-check_dots <- function(dots, caller, unneeded = character()) {
-  given <- names(dots) %||% character(length(dots))
-  if (any(given == "")) {
-    stop_h2d2(
-      "bad_argument", caller, "() got an unnamed argument after its leading ",
-      "ones. Give it by name; see ?", caller, "."
-    )
-  }
-  unknown <- setdiff(given, unneeded)
-  if (length(unknown)) {
-    stop_h2d2(
-      "bad_argument", caller, "() has no argument ",
-      enumerate(paste0("`", unknown, "`")), ". See ?", caller, "."
-    )
-  }
-  if (length(given)) {
-    inform_h2d2(
-      "unneeded", "Ignoring ", enumerate(paste0("`", given, "`"), 10),
-      ": h2-D2 does not need ", if (length(given) > 1) "them." else "it."
-    )
-  }
-}
-
 # Validates the arguments that all three entry points share, found in `frame`.
 fit_options <- function(frame) {
   options <- mget(

@@ -35,8 +35,7 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
   check_number(n, 3, 1e12)
   Xty <- as_numeric_vector(Xty, "Xty")
   XtX <- as_square_matrix(XtX, "XtX")
-  given <- names(Xty) %||% if (nrow(XtX) == length(Xty)) matrix_labels(XtX)
-  variants <- variant_names(given, length(Xty))
+  variants <- locus_variants(Xty, XtX)
   XtX <- align_matrix(XtX, variants, "XtX", "Xty")
 
   squares <- diag(XtX, names = FALSE)

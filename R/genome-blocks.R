@@ -44,14 +44,6 @@ ld_blocks <- function(reference, max_r2 = 0.001, min_size = 50, max_size = 8000,
   find_blocks(panel, sort_by_position(variants), threads, rule)
 }
 
-# The margin keeps a MAF of exactly the limit from failing by rounding.
-is_common <- function(maf, min_maf) {
-  !is.na(maf) & maf >= max(min_maf - 1e-12, 1e-12)
-}
-
-# PLINK marks an unknown chromosome or position with 0.
-is_placed <- function(variants) variants$chr != "0" & variants$pos > 0
-
 default_split_rule <- function() {
   formals(ld_blocks)[c("max_r2", "min_size", "max_size")]
 }

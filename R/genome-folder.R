@@ -51,12 +51,6 @@ check_run_format <- function(format, what) {
   }
 }
 
-check_string <- function(x, name = deparse(substitute(x))) {
-  if (!is.character(x) || length(x) != 1 || is.na(x)) {
-    stop_argument(name, "one string", x)
-  }
-}
-
 # An absolute path, since workers may start in other directories.
 as_out_dir <- function(out_dir) {
   if (is.null(out_dir)) {

@@ -190,9 +190,3 @@ fit_gwas_region <- function(task, shared) {
     )
   )
 }
-
-# do.call() without the values in the call, where a traceback would print them.
-call_with <- function(f, arguments) {
-  symbols <- sapply(names(arguments), as.name, simplify = FALSE)
-  do.call(f, symbols, envir = list2env(arguments))
-}

@@ -5,7 +5,7 @@ as_regions <- function(x, name = deparse(substitute(x))) {
   table <- source_table(x, name, header = NA)
   is_bed <- is.character(x) && grepl("\\.bed(\\.\\w+)?$", tolower(x))
   if (identical(names(table)[1:3], c("V1", "V2", "V3"))) {
-    names(table) <- names(region_names)[seq_along(table)]
+    names(table) <- c("chr", "start", "end", "name")[seq_along(table)]
     is_bed <- TRUE
   }
   regions <- region_columns(table, name)
@@ -21,16 +21,9 @@ as_regions <- function(x, name = deparse(substitute(x))) {
   data.frame(region = region_labels(regions), regions[c("chr", "start", "end")])
 }
 
-region_names <- list(
-  chr = c("chr", "chrom", "chromosome", "seqnames"),
-  start = c("start", "chromstart", "begin", "from", "startpos", "startbp"),
-  end = c("end", "stop", "chromend", "to", "endpos", "endbp"),
-  name = c("region", "name", "id", "block", "locus")
-)
-
 region_columns <- function(table, name) {
-  columns <- lapply(region_names, pick_column, table = table)
-  if (!all(lengths(columns[c("chr", "start", "end")]))) {
+  columns <- pick_columns(table, c("chr", "start", "end"))
+  if (!all(lengths(columns))) {
     stop_h2d2(
       "bad_column", "`", name, "` needs rows with the columns chr, start and ",
       "end. It has ", count_of(nrow(table), "row"), " of ",
@@ -41,7 +34,7 @@ region_columns <- function(table, name) {
     chr = normalize_chr(columns$chr),
     start = as_numbers(columns$start, "start"),
     end = as_numbers(columns$end, "end"),
-    name = as.character(columns$name %||% NA)
+    name = as.character(pick_column(table, column_synonyms$region) %||% NA)
   )
 }
 

@@ -13,8 +13,8 @@ as_weight_table <- function(prior_weights) {
   weights <- lapply(
     list(
       weight = c("weight", "priorweight", "snpvar"),
-      id = annotation_columns$id, chr = annotation_columns$chr,
-      pos = annotation_columns$pos,
+      id = column_synonyms$id, chr = column_synonyms$chr,
+      pos = column_synonyms$pos,
       allele = c("effectallele", "a1", "alt"),
       other = c("otherallele", "a2", "ref")
     ),
@@ -57,14 +57,6 @@ match_weights <- function(weights, variants) {
   seek(variants["id"], list(as.character(weights$id)))
   seek(ours[1:2], site)
   fill_weights(weights$weight[row])
-}
-
-# match() over several columns.
-match_rows <- function(x, table) {
-  keys <- data.table::rbindlist(list(x, table), use.names = FALSE)
-  key <- data.table::frankv(keys, ties.method = "dense", na.last = "keep")
-  ours <- seq_len(nrow(x))
-  match(key[ours], key[-ours], incomparables = NA)
 }
 
 fill_weights <- function(weight) {

@@ -7,8 +7,7 @@ max_z <- 3000
 as_scores <- function(z, R, n, z_method, threads, source = "z") {
   check_variant_count(length(z), source)
   R <- as_square_matrix(R, "R")
-  given <- names(z) %||% if (nrow(R) == length(z)) matrix_labels(R)
-  variants <- variant_names(given, length(z))
+  variants <- locus_variants(z, R)
   z <- unname(z)
   if (any(is.infinite(z))) {
     stop_variants(

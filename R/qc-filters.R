@@ -5,6 +5,9 @@ turn_frequency <- function(frequency, turn) abs(turn - frequency)
 
 minor <- function(frequency) 0.5 - abs(frequency - 0.5)
 
+# The margin keeps a MAF of exactly the limit from failing by rounding.
+is_rare <- function(maf, min_maf) maf < max(min_maf - 1e-12, 1e-12)
+
 # The matched `rows` of the study as a data frame of `row`, `index`, `swapped`,
 # `maf` and `reason`: the first of drop_reasons that applies, or NA.
 filter_matches <- function(study, rows, matches, reference, limits) {
@@ -21,8 +24,7 @@ filter_matches <- function(study, rows, matches, reference, limits) {
     drop("no sample size", which(is.na(study$n)[rows]))
   }
   drop("low imputation quality", which(study[["info"]][rows] < limits$info))
-  # The margin keeps a MAF of exactly the limit from failing by rounding.
-  drop("rare in the panel", which(maf < max(limits$maf - 1e-12, 1e-12)))
+  drop("rare in the panel", which(is_rare(maf, limits$maf)))
   drop("often missing in the panel", which(panel$missing_rate > limits$missing))
   drop("out of Hardy-Weinberg equilibrium", which(panel$hwe_p < limits$hwe_p))
 

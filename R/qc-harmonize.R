@@ -97,11 +97,6 @@ screen_variants <- function(study, reference, match_by, limits) {
 # Left to itself, R lets a gigabyte of temporaries pile up on a whole genome.
 collect_garbage <- function(rows) if (rows > 5e6) gc()
 
-# An upper limit, which Inf switches off.
-check_ceiling <- function(x, lower, name = deparse(substitute(x))) {
-  if (identical(x, Inf)) x else check_number(x, lower, name = name)
-}
-
 is_absent <- function(column) is.na(column[1]) && all(is.na(column))
 
 as_study <- function(sumstats, n) {

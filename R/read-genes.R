@@ -75,7 +75,7 @@ gene_records <- function(source) {
   if (!nrow(records)) stop_source(name, "it has no genes.")
   records$feature <- map_distinct(field("feature", "type"), tolower)
   records$strand <- field("strand")
-  records$gene <- field(annotation_columns$gene, "name")
+  records$gene <- field(column_synonyms$gene, "name")
   records$gene_id <- data.table::fcoalesce(
     rep_len(field("geneid"), nrow(records)), records$gene
   )
@@ -115,12 +115,6 @@ gtf_fields <- function(table) {
     gene_type = attribute("gene_type|gene_biotype", firsts)[gene],
     transcript_id = attribute("transcript_id")
   ))
-}
-
-# Numbers the distinct rows of a table in order of appearance.
-first_seen <- function(keys) {
-  code <- data.table::frankv(keys, ties.method = "dense")
-  match(code, unique(code))
 }
 
 # The smallest start and the largest end in each of `count` groups.

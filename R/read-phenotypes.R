@@ -34,7 +34,7 @@ qtl_data <- function(phenotypes, covariates, ids) {
 
 # The columns of the chromosome, start, end and ID: by name, or the first four.
 phenotype_keys <- function(names) {
-  known <- c(region_names[c("chr", "start", "end")],
+  known <- c(column_synonyms[c("chr", "start", "end")],
              list(c("phenotypeid", "pid", "id", "geneid", "gene", "name")))
   at <- vapply(known, function(synonyms) {
     stats::na.omit(match(synonyms, name_key(names)))[1]
@@ -141,7 +141,7 @@ as_covariate <- function(x, number) {
 
 design_matrix <- function(covariates) {
   columns <- lapply(covariates, function(x) {
-    if (is.numeric(x)) x else 1 * outer(x, unique(x)[-1], "==")
+    if (is.numeric(x)) x else indicators(x)[, -1, drop = FALSE]
   })
   design <- unname(do.call(cbind, columns))
   if (isTRUE(ncol(design) > nrow(design) - 3)) {

@@ -58,10 +58,6 @@ print.h2d2_panel <- function(x, ...) {
   invisible(x)
 }
 
-stack_tables <- function(tables) {
-  data.table::setDF(data.table::rbindlist(tables))
-}
-
 read_plink_set <- function(prefix) {
   paths <- plink_paths(prefix)
   bed <- endsWith(paths[1], ".bed")
@@ -114,11 +110,6 @@ read_plink_variants <- function(path) {
   unnamed <- which(is.na(table$id) | table$id == ".")
   table$id[unnamed] <- position_ids(take_rows(table, unnamed))
   table
-}
-
-position_ids <- function(variants) {
-  sprintf("%s:%.0f:%s:%s", variants$chr, variants$pos, variants$ref,
-          variants$alt)
 }
 
 read_plink_samples <- function(path) {

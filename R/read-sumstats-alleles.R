@@ -33,15 +33,15 @@ identify_variants <- function(values, headers) {
 # The name of the ID column that spells out the most, if any does.
 most_telling <- function(labels) {
   told <- vapply(labels, function(ids) {
-    parsed <- cpp_parse_variant_ids(as.character(ids[spaced_rows(length(ids))]))
+    parsed <- parse_variant_ids(ids[spaced_rows(length(ids))])
     sum(!is.na(parsed$pos), !is.na(parsed$alt))
   }, 0)
   names(which.max(told[told > 0]))
 }
 
 fill_from_ids <- function(variants, ids, headers, label) {
-  parsed <- cpp_parse_variant_ids(as.character(ids))
-  variants$chr <- variants[["chr"]] %||% normalize_chr(parsed$chr)
+  parsed <- parse_variant_ids(ids)
+  variants$chr <- variants[["chr"]] %||% parsed$chr
   variants$pos <- variants[["pos"]] %||% parsed$pos
   if (mean(is.na(parsed$alt)) > 0.5 || !is.null(variants[["alt"]])) {
     return(variants)

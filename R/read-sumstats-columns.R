@@ -1,6 +1,3 @@
-# A column name without case, spaces or punctuation.
-name_key <- function(names) tolower(gsub("[^A-Za-z0-9]", "", names))
-
 # What each role's column is called, as patterns for name_key(), best first.
 # a1, a2, alt and ref name an allele without saying that the effect is its own.
 sumstats_synonyms <- list(

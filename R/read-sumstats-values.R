@@ -52,18 +52,6 @@ numbers_within <- function(x, column, lower, upper) {
   x
 }
 
-# `x`, with its gaps filled from `other`, which is evaluated only if needed.
-fill_gaps <- function(x, other) {
-  if (is.null(x)) {
-    return(if (length(other)) other)
-  }
-  if (anyNA(x) && length(other)) {
-    gaps <- which(is.na(x))
-    x[gaps] <- other[gaps]
-  }
-  x
-}
-
 # `number` fetches a role's column, or NULL. Arithmetic on NULL gives an empty
 # vector, which fill_gaps() passes over.
 derive_effects <- function(number, p_as_written, headers) {

@@ -81,14 +81,6 @@ drop_empty_rows <- function(table) {
   if (length(empty)) take_rows(table, -empty) else table
 }
 
-# table[rows, ] without the cost of row names.
-take_rows <- function(table, rows) list2DF(lapply(table, `[`, rows))
-
-# Evenly spaced rows, enough to judge a whole column by.
-spaced_rows <- function(size, most = 5000) {
-  round(seq(1, size, length.out = min(size, most)))
-}
-
 # A column as numbers. Text that is neither a number nor a mark for "missing"
 # is an error, since "0,5" or "(0.5)" read as NA would lose data unseen.
 as_numbers <- function(x, column) {

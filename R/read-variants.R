@@ -50,17 +50,14 @@ as_positions <- function(x, column) {
   as.integer(x)
 }
 
-# f(as.character(x)), computed once for each distinct value. On millions of
-# rows, unique() and match() would spend longer on memory than on the work.
-map_distinct <- function(x, f) {
-  locate <- if (is.character(x)) data.table::chmatch else match
-  distinct <- unique(x[spaced_rows(length(x))])
-  at <- locate(x, distinct)
-  if (anyNA(at)) {
-    rest <- which(is.na(at))
-    distinct <- unique(c(distinct, x[rest]))
-    at[rest] <- locate(x[rest], distinct)
-  }
-  mapped <- f(as_utf8(as.character(distinct)))
-  if (identical(mapped, distinct)) x else mapped[at]
+position_ids <- function(variants) {
+  sprintf("%s:%.0f:%s:%s", variants$chr, variants$pos, variants$ref,
+          variants$alt)
+}
+
+# The chr, pos, ref and alt that IDs such as chr22_123_C_T spell out, or NA.
+parse_variant_ids <- function(ids) {
+  parsed <- cpp_parse_variant_ids(as.character(ids))
+  parsed$chr <- normalize_chr(parsed$chr)
+  parsed
 }

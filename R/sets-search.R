@@ -120,3 +120,8 @@ set_membership <- function(fit) {
   membership <- rep(NA_integer_, length(fit$cl))
   replace(membership, unlist(cs), rep(seq_along(cs), lengths(cs)))
 }
+
+# Each set's member of highest level.
+set_leads <- function(sets, level) {
+  vapply(sets, function(set) as.integer(set[which.max(level[set])]), 0L)
+}

@@ -17,10 +17,9 @@ Triangle unbiased_r2(const Genotypes& genotypes, int threads) {
   const int size = genotypes.variants();
   const double noise = 1.0 / std::max(genotypes.people() - 2, 1);
   Triangle r2(size);
-  run_tasks((size + kRowsPerTask - 1) / kRowsPerTask, threads, [&](int task) {
-    const int end = std::min((task + 1) * kRowsPerTask, size);
+  run_ranges(size, kRowsPerTask, threads, [&](int begin, int end) {
     std::vector<double> r(end);
-    for (int j = task * kRowsPerTask; j < end; ++j) {
+    for (int j = begin; j < end; ++j) {
       genotypes.correlate(j, 0, j, MissingCalls::kPairwise, r.data());
       r2[j].resize(j);
       std::transform(r.begin(), r.begin() + j, r2[j].begin(), [&](double x) {

@@ -152,9 +152,7 @@ void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,
   constexpr int kTile = 32;
   const int size = genotypes.variants();
   const std::size_t stride = size;
-  run_tasks((size + kTile - 1) / kTile, threads, [&](int tile) {
-    const int left = tile * kTile;
-    const int right = std::min(left + kTile, size);
+  run_ranges(size, kTile, threads, [&](int left, int right) {
     for (int top = left; top < size; top += kTile) {
       const int bottom = std::min(top + kTile, size);
       for (int j = left; j < right; ++j) {

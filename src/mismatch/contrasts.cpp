@@ -70,7 +70,7 @@ Contrast select_contrast(const Scores& scores, int variant,
     factor[t] = column;
   }
 
-  contrast.own_part = scores.own[variant];
+  contrast.variance.own = scores.own[variant];
   for (int t = contrast.terms - 1; t >= 0; --t) {
     float& weight = contrast.weight[t];
     for (int s = t + 1; s < contrast.terms; ++s) {
@@ -78,11 +78,11 @@ Contrast select_contrast(const Scores& scores, int variant,
     }
     weight /= factor[t][pivot[t]];
     const float own = scores.own[contrast.neighbour[t]];
-    contrast.lambda_part += weight * weight;
-    contrast.own_part += weight * weight * own;
+    contrast.variance.lambda += weight * weight;
+    contrast.variance.own += weight * weight * own;
     left -= weight * weight * (kRidge + own);
   }
-  contrast.ld_part = std::max(left, 0.0F);
+  contrast.variance.ld = std::max(left, 0.0F);
   return contrast;
 }
 

@@ -8,6 +8,17 @@
 
 namespace h2d2r {
 
+// How a variance depends on the noise.
+struct VarianceParts {
+  double under(const Noise& noise) const {
+    return noise.tau * ld + noise.lambda * lambda + own;
+  }
+
+  float ld = 1;
+  float lambda = 1;
+  float own = 0;
+};
+
 // One variant's score less what a few neighbours predict for it. Real effects
 // nearly cancel in it, so what is left measures the disagreement with LD.
 struct Contrast {
@@ -19,19 +30,13 @@ struct Contrast {
     return sum;
   }
 
-  double variance(const Noise& noise) const {
-    return noise.tau * ld_part + noise.lambda * lambda_part + own_part;
-  }
-
   bool uses(int other) const;
 
   int variant = -1;
   int terms = 0;
   std::array<int, kMostTerms> neighbour{};
   std::array<float, kMostTerms> weight{};
-  float ld_part = 1;
-  float lambda_part = 1;
-  float own_part = 0;
+  VarianceParts variance;
 };
 
 // These choose the neighbours by forward selection among usable variants.

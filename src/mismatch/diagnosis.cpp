@@ -33,9 +33,8 @@ std::vector<Contrast> make_contrasts(const Scores& scores,
                                      bool distant) {
   constexpr int kRun = 256;
   std::vector<Contrast> contrasts(scores.size());
-  run_tasks((scores.size() + kRun - 1) / kRun, scores.threads, [&](int run) {
-    const int end = std::min((run + 1) * kRun, scores.size());
-    for (int j = run * kRun; j < end; ++j) {
+  run_ranges(scores.size(), kRun, scores.threads, [&](int begin, int end) {
+    for (int j = begin; j < end; ++j) {
       const int* listed = &neighbours[j * kNeighbours];
       const int count = std::find(listed, listed + kNeighbours, -1) - listed;
       const int skipped = distant ? std::max(count - 1, 0) : 0;
@@ -99,7 +98,7 @@ Diagnosis report(const Explanation& explanation, const Noise& noise) {
     diagnosis.expected.push_back(
         explanation.scores().mu[contrast.variant] -
         contrast.value(explanation.pilot().residual()));
-    diagnosis.sd.push_back(std::sqrt(contrast.variance(noise)));
+    diagnosis.sd.push_back(std::sqrt(contrast.variance.under(noise)));
   }
   return diagnosis;
 }

@@ -26,7 +26,7 @@ Explanation::Charge Explanation::charge(const Contrast& contrast,
                                         const Prices& prices) const {
   const double value = contrast.value(pilot_.residual());
   const double turned = value - 2 * scores_.mu[contrast.variant];
-  const double precision = 1 / contrast.variance(noise_);
+  const double precision = 1 / contrast.variance.under(noise_);
   const double lone = value * value * precision;
   const double flip = lone - turned * turned * precision;
   return {contrast.variant, flip - prices.flip > 0.95 * lone - prices.lone,
@@ -51,7 +51,8 @@ Outlier Explanation::blame(const Charge& worst, const Prices& prices) const {
   }
   const auto misfit = [&](int variant, int banned) {
     const Contrast rest = contrast_without(variant, banned);
-    return std::pow(rest.value(pilot_.residual()), 2) / rest.variance(noise_);
+    return std::pow(rest.value(pilot_.residual()), 2) /
+           rest.variance.under(noise_);
   };
   const double margin =
       misfit(accused, rival) - misfit(rival, accused) +
@@ -117,7 +118,8 @@ bool Explanation::look_deeper_everywhere() {
   constexpr float kWellPredicted = 0.05F;
   bool any = false;
   for (const Contrast& contrast : contrasts_) {
-    if (scores_.usable[contrast.variant] && contrast.ld_part > kWellPredicted &&
+    if (scores_.usable[contrast.variant] &&
+        contrast.variance.ld > kWellPredicted &&
         std::abs(scores_.mu[contrast.variant]) > kSizeable) {
       any = look_deeper(contrast.variant) || any;
     }

@@ -17,8 +17,7 @@ void NoiseFit::add(const Scores& scores, const std::vector<Contrast>& contrasts,
   for (const Contrast& contrast : contrasts) {
     if (contrast.terms == 0 || !scores.usable[contrast.variant]) continue;
     const double value = contrast.value(residual);
-    terms_.push_back({value * value, contrast.ld_part, contrast.lambda_part,
-                      contrast.own_part});
+    terms_.push_back({value * value, contrast.variance});
   }
 }
 
@@ -34,12 +33,12 @@ Noise NoiseFit::estimate(double least_tau, double most_tau,
     Noise observed{1e-9, 0};
     Noise expected{1e-9, 0};
     for (const Term& term : terms_) {
-      const double inverse = 1 / term.variance(noise);
+      const double inverse = 1 / term.variance.under(noise);
       const double square = std::min(term.square * inverse, kLargestChiSquared);
-      observed.tau += term.ld_part * inverse * square;
-      expected.tau += term.ld_part * inverse;
-      observed.lambda += term.lambda_part * inverse * square;
-      expected.lambda += term.lambda_part * inverse;
+      observed.tau += term.variance.ld * inverse * square;
+      expected.tau += term.variance.ld * inverse;
+      observed.lambda += term.variance.lambda * inverse * square;
+      expected.lambda += term.variance.lambda * inverse;
     }
     const Noise next{
         std::clamp(noise.tau * observed.tau / expected.tau, least_tau,
@@ -59,8 +58,8 @@ Noise NoiseFit::estimate(double least_tau, double most_tau,
 double NoiseFit::evidence(const Noise& noise, const Noise& simpler) const {
   double sum = 0;
   for (const Term& term : terms_) {
-    const double narrow = term.variance(simpler);
-    const double wide = term.variance(noise);
+    const double narrow = term.variance.under(simpler);
+    const double wide = term.variance.under(noise);
     sum += std::log(narrow / wide) +
            std::min(term.square / narrow, kLargestChiSquared) *
                (1 - narrow / wide);

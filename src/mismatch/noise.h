@@ -25,13 +25,7 @@ class NoiseFit {
  private:
   struct Term {
     double square;
-    double ld_part;
-    double lambda_part;
-    double own_part;
-
-    double variance(const Noise& noise) const {
-      return noise.tau * ld_part + noise.lambda * lambda_part + own_part;
-    }
+    VarianceParts variance;
   };
 
   std::vector<Term> terms_;

@@ -75,9 +75,8 @@ Pilot::Step Pilot::best_step(double least, int focus) const {
   if (focus >= 0) return best_pair(focus, focus + 1, alone, best);
   constexpr int kRun = 512;
   std::vector<Step> pairs((scores_.size() + kRun - 1) / kRun);
-  run_tasks(static_cast<int>(pairs.size()), scores_.threads, [&](int run) {
-    pairs[run] = best_pair(
-        run * kRun, std::min((run + 1) * kRun, scores_.size()), alone, best);
+  run_ranges(scores_.size(), kRun, scores_.threads, [&](int begin, int end) {
+    pairs[begin / kRun] = best_pair(begin, end, alone, best);
   });
   return *std::max_element(
       pairs.begin(), pairs.end(),

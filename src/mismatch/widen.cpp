@@ -103,9 +103,8 @@ void Elimination::read(const std::vector<int>& pivots) {
       pivot_rows_[t * kTileRows + c] = -noise_.tau * factor_(pivots[c], t);
     }
   }
-  run_tasks((factor_.tiles() + kRun - 1) / kRun, scores_.threads, [&](int run) {
-    const int end = std::min((run + 1) * kRun, factor_.tiles());
-    for (int i = run * kRun; i < end; ++i) {
+  run_ranges(factor_.tiles(), kRun, scores_.threads, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i) {
       kernels().multiply_tiles(factor_.tile(i), pivot_rows_.data(), first,
                                &columns_[i * kTileRows], rows_);
     }

@@ -49,4 +49,11 @@ void run_tasks(int count, int threads, const std::function<void(int)>& task) {
   }
 }
 
+void run_ranges(int count, int length, int threads,
+                const std::function<void(int, int)>& task) {
+  run_tasks((count + length - 1) / length, threads, [&](int i) {
+    task(i * length, std::min((i + 1) * length, count));
+  });
+}
+
 }  // namespace h2d2r

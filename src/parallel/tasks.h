@@ -10,6 +10,11 @@ namespace h2d2r {
 // A forked process runs them serially, because TBB does not survive a fork.
 void run_tasks(int count, int threads, const std::function<void(int)>& task);
 
+// Calls task(begin, end) for consecutive ranges of up to `length` that cover
+// [0, count), as run_tasks() would.
+void run_ranges(int count, int length, int threads,
+                const std::function<void(int, int)>& task);
+
 }  // namespace h2d2r
 
 #endif

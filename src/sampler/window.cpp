@@ -73,9 +73,8 @@ void Window::copy_rows(const Matrix& w, int threads) {
   constexpr int kRows = 256;
   constexpr int kSites = 8;
   const int stride = padded(size());
-  run_tasks((w.size() + kRows - 1) / kRows, threads, [&](int block) {
-    const int first = block * kRows;
-    const int count = std::min(kRows, w.size() - first);
+  run_ranges(w.size(), kRows, threads, [&](int first, int end) {
+    const int count = end - first;
     float* out = rows_.data() + static_cast<std::size_t>(first) * stride;
     float buffer[kSites][kRows];
     for (int start = 0; start < stride; start += kSites) {

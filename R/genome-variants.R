@@ -1,0 +1,39 @@
+# A run's state is its `variants` and, as `qc`, the record of those dropped.
+
+# Splits `variants` into those kept and QC rows for the rest.
+drop_variants <- function(state, dropped, reason) {
+  if (all(dropped)) {
+    stop_h2d2("no_variants", "No variant is left: the last ",
+              format_count(length(dropped)), " were dropped as \"", reason,
+              "\". Check the chromosome names and the genome build.")
+  }
+  if (!any(dropped)) {
+    return(state)
+  }
+  rows <- take_rows(state$variants, dropped)
+  record <- data.frame(id = rows$id, chr = rows$chr, pos = rows$pos,
+                       z = rows$z %||% NA_real_, reason = reason)
+  list(variants = take_rows(state$variants, !dropped),
+       qc = stack_tables(list(state$qc, record)))
+}
+
+empty_qc <- function() {
+  data.frame(id = character(), chr = character(), pos = integer(),
+             z = numeric(), reason = character())
+}
+
+# Fits name their variants, and panels repeat IDs at multi-allelic sites.
+distinct_ids <- function(panel, index) {
+  ids <- panel$variants$id[index]
+  if (!anyDuplicated(ids)) {
+    return(ids)
+  }
+  repeated <- which(ids %in% ids[duplicated(ids)])
+  ids[repeated] <- position_ids(take_rows(panel$variants, index[repeated]))
+  make.unique(ids)
+}
+
+# PLINK marks an unknown chromosome or position with 0.
+is_placed <- function(variants) variants$chr != "0" & variants$pos > 0
+
+is_common <- function(maf, min_maf) !is.na(maf) & !is_rare(maf, min_maf)

@@ -1,0 +1,21 @@
+# A GMT line has a name, a description and then genes. Its rows differ in
+# length, so it is not a table.
+read_gmt <- function(file) {
+  check_file(file)
+  lines <- blaming_file(file, readLines(normalizePath(file), warn = FALSE))
+  lines <- sub("^\ufeff", "", iconv(lines, "UTF-8", "UTF-8", sub = "byte"))
+  lines <- lines[!startsWith(lines, "#")]
+  marks <- c("\t", ";", ",")
+  used <- vapply(marks, function(mark) sum(grepl(mark, lines, fixed = TRUE)), 0)
+  sep <- marks[which.max(used)]
+  # Between tabs a quote protects nothing, and a lone one would hide genes.
+  if (sep == "\t") lines <- gsub("\"", "", lines, fixed = TRUE)
+  rows <- lapply(lines, split_fields, sep)
+  rows <- rows[vapply(rows, function(row) any(nzchar(row[-(1:2)])), NA)]
+  if (!length(rows)) {
+    stop_file(file, "no line has a pathway's name, a description and genes, ",
+              "separated by tabs as in a GMT file.")
+  }
+  structure(lapply(rows, `[`, -(1:2)), names = vapply(rows, `[`, "", 1),
+            description = vapply(rows, `[`, "", 2))
+}

@@ -1,0 +1,56 @@
+# Intervals are held closed and 1-based. Sources count from 0 like BED, except
+# for Bioconductor's ranges, which are known by their column `seqnames`.
+is_bioconductor <- function(table) any(grepl("seqnames", names(table)))
+
+closed_intervals <- function(columns, name, zero_based) {
+  start <- as_numbers(columns[[2]], paste("start of", name))
+  end <- as_numbers(columns[[3]], paste("end of", name))
+  wrong <- which(is.na(columns[[1]]) | is.na(start + end) |
+                   end < start - !zero_based)
+  if (length(wrong)) {
+    stop_source(
+      name, "data row ", wrong[1], " is not an interval. Give each row a ",
+      "chromosome, a start, and an end that is not before the start."
+    )
+  }
+  list2DF(list(chr = normalize_chr(columns[[1]]), start = start + zero_based,
+               end = as.numeric(end)))
+}
+
+# The columns with the usual names, or else the first three.
+interval_columns <- function(table, name) {
+  named <- pick_columns(table, c("chr", "start", "end"))
+  if (!any(vapply(named, is.null, NA))) {
+    return(named)
+  }
+  lists_variants <- !is.null(pick_column(table, column_synonyms$pos))
+  if (length(table) < 3 || lists_variants) {
+    stop_source(name, "intervals need a chromosome, a start and an end. Pass ",
+                "a table of single variants as `tables`.")
+  }
+  table[1:3]
+}
+
+read_intervals <- function(source, name) {
+  table <- source_table(source, name, header = NA)
+  closed_intervals(interval_columns(table, name), name, !is_bioconductor(table))
+}
+
+# Loops as their two anchors, `left` and `right`, in rows that correspond.
+read_loops <- function(source, name) {
+  table <- source_table(source, name, header = NA)
+  keys <- name_key(names(table))
+  # Named columns come in pairs such as start1 and start2, in any order.
+  pairs <- lapply(c("seqnames|chr", "start", "end|stop"), function(role) {
+    order(keys)[grep(role, keys[order(keys)])]
+  })
+  columns <- if (all(lengths(pairs) == 2)) do.call(rbind, pairs) else 1:6
+  if (length(table) < 6) {
+    stop_source(name, "loops need six columns, as in BEDPE: chromosome, start ",
+                "and end of one anchor, then of the other.")
+  }
+  anchor <- function(k) {
+    closed_intervals(table[columns[k]], name, !is_bioconductor(table))
+  }
+  list(left = anchor(1:3), right = anchor(4:6))
+}

@@ -1,0 +1,69 @@
+# A source is a table given as a path, a data frame or a Bioconductor object.
+
+source_table <- function(source, name, header = TRUE) {
+  if (is.character(source)) {
+    return(read_table_file(source, header))
+  }
+  if (isS4(source)) {
+    require_package("BiocGenerics", "for Bioconductor objects")
+    return(BiocGenerics::as.data.frame(source, row.names = NULL))
+  }
+  if (!is.data.frame(source)) {
+    stop_argument(name, "a file's path, a data frame or a GRanges", source)
+  }
+  as.data.frame(source)
+}
+
+stop_source <- function(name, ...) {
+  stop_h2d2("bad_annotations", "Cannot use '", name, "': ", ...)
+}
+
+# One source or several (paths, data frames, GRanges) as a named list. Files
+# without a name go by their own, and other unnamed sources by `default`.
+named_sources <- function(sources, default) {
+  if (is.object(sources)) sources <- list(sources)
+  sources <- as.list(sources)
+  given <- names(sources) %||% character(length(sources))
+  for (i in which(!nzchar(given))) {
+    given[i] <- if (is.character(sources[[i]])) {
+      tools::file_path_sans_ext(basename(sources[[i]][1]), compression = TRUE)
+    } else {
+      default
+    }
+  }
+  stats::setNames(sources, make.unique(given, "_"))
+}
+
+map_sources <- function(sources, default, f, ...) {
+  sources <- named_sources(sources, default)
+  Map(f, source = sources, name = names(sources), MoreArgs = list(...))
+}
+
+# A column name without case, spaces or punctuation.
+name_key <- function(names) tolower(gsub("[^A-Za-z0-9]", "", names))
+
+# Names that tables give their columns, best first, as
+# name_key() spells them.
+column_synonyms <- list(
+  id = c("variant", "variantid", "alternateids", "snp", "snpid", "snps", "rsid",
+         "id", "markername"),
+  chr = c("chr", "chrom", "chromosome", "seqnames", "seqname", "snpchr"),
+  pos = c("pos", "position", "bp", "basepairlocation", "snppos"),
+  start = c("start", "chromstart", "begin", "from", "startpos", "startbp"),
+  end = c("end", "chromend", "stop", "to", "endpos", "endbp"),
+  region = c("region", "name", "id", "block", "locus"),
+  allele = c("ref", "alt", "a1", "a2", "effectallele", "otherallele"),
+  gene = c("genename", "genesymbol", "symbol", "gene", "genes", "egene",
+           "egenes", "geneid", "phenotypeid", "moleculartraitid"),
+  p = c("p", "pvalue", "pval", "pvalnominal", "nompval")
+)
+
+# The first of `candidates` that the table has, or NULL.
+pick_column <- function(table, candidates) {
+  index <- stats::na.omit(match(candidates, name_key(names(table))))
+  if (length(index)) table[[index[1]]]
+}
+
+pick_columns <- function(table, roles) {
+  lapply(column_synonyms[roles], pick_column, table = table)
+}

@@ -1,0 +1,76 @@
+# Operations on plain data frames, for where base R's are slow on millions of
+# rows.
+
+# table[rows, ] without the cost of row names.
+take_rows <- function(table, rows) list2DF(lapply(table, `[`, rows))
+
+# Evenly spaced rows, enough to judge a whole column by.
+spaced_rows <- function(size, most = 5000) {
+  round(seq(1, size, length.out = min(size, most)))
+}
+
+stack_tables <- function(tables) {
+  data.table::setDF(data.table::rbindlist(tables))
+}
+
+# unique() on a data frame is far slower.
+distinct_rows <- function(table) {
+  take_rows(table, which(data.table::rowidv(table) == 1))
+}
+
+# Numbers the distinct rows of a table in order of appearance.
+first_seen <- function(keys) {
+  code <- data.table::frankv(keys, ties.method = "dense")
+  match(code, unique(code))
+}
+
+# match() over several columns.
+match_rows <- function(x, table) {
+  keys <- data.table::rbindlist(list(x, table), use.names = FALSE)
+  key <- data.table::frankv(keys, ties.method = "dense", na.last = "keep")
+  ours <- seq_len(nrow(x))
+  match(key[ours], key[-ours], incomparables = NA)
+}
+
+# The largest value in each of `count` groups, which for yes/no is the union.
+union_by <- function(values, group, count) {
+  known <- !is.na(group)
+  if (is.logical(values)) {
+    return(replace(logical(count), group[which(values & known)], TRUE))
+  }
+  rising <- order(values, na.last = NA)
+  rising <- rising[known[rising]]
+  replace(rep(NA_real_, count), group[rising], values[rising])
+}
+
+# f(as.character(x)), computed once for each distinct value. On millions of
+# rows, unique() and match() would spend longer on memory than on the work.
+map_distinct <- function(x, f) {
+  locate <- if (is.character(x)) data.table::chmatch else match
+  distinct <- unique(x[spaced_rows(length(x))])
+  at <- locate(x, distinct)
+  if (anyNA(at)) {
+    rest <- which(is.na(at))
+    distinct <- unique(c(distinct, x[rest]))
+    at[rest] <- locate(x[rest], distinct)
+  }
+  mapped <- f(as_utf8(as.character(distinct)))
+  if (identical(mapped, distinct)) x else mapped[at]
+}
+
+# `x`, with its gaps filled from `other`, which is evaluated only if needed.
+fill_gaps <- function(x, other) {
+  if (is.null(x)) {
+    return(if (length(other)) other)
+  }
+  if (anyNA(x) && length(other)) {
+    gaps <- which(is.na(x))
+    x[gaps] <- other[gaps]
+  }
+  x
+}
+
+as_result <- function(table, class = NULL) {
+  structure(table, row.names = .set_row_names(nrow(table)),
+            class = c(class, "data.frame"))
+}
