@@ -73,6 +73,14 @@ cpp_summarise_genotypes <- function(genotypes, variants, covariates, trait, thre
     .Call(`_h2d2r_cpp_summarise_genotypes`, genotypes, variants, covariates, trait, threads)
 }
 
+cpp_mend_ld <- function(r, scale) {
+    .Call(`_h2d2r_cpp_mend_ld`, r, scale)
+}
+
+cpp_symmetrise <- function(r, tolerance) {
+    .Call(`_h2d2r_cpp_symmetrise`, r, tolerance)
+}
+
 cpp_scan_ld <- function(ld, threads) {
     .Call(`_h2d2r_cpp_scan_ld`, ld, threads)
 }
@@ -87,6 +95,14 @@ cpp_diagnose <- function(scores, panel_size) {
 
 cpp_widen <- function(scores, tau, lambda, signals) {
     .Call(`_h2d2r_cpp_widen`, scores, tau, lambda, signals)
+}
+
+cpp_dentist_s <- function(z, z_other, r) {
+    .Call(`_h2d2r_cpp_dentist_s`, z, z_other, r)
+}
+
+cpp_dentist_filter <- function(r, z) {
+    .Call(`_h2d2r_cpp_dentist_filter`, r, z)
 }
 
 cpp_parse_variant_ids <- function(ids) {

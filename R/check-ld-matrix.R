@@ -64,49 +64,48 @@ align_matrix <- function(x, variants, name, source) {
 # Checks `R` in one pass and mends faults that have only one reading. Returns
 # the matrix, a handle to it, its scan, and which variants have no LD.
 prepare_ld <- function(R, variants, threads) {
-  scanned <- function(R, absent) {
-    handle <- cpp_view_matrix(R)
-    scan <- cpp_scan_ld(handle, threads)
-    list(R = R, handle = handle, scan = scan, absent = absent)
+  scanned <- function(ld) {
+    ld$handle <- cpp_view_matrix(ld$R)
+    c(ld, list(scan = cpp_scan_ld(ld$handle, threads)))
   }
-  ld <- scanned(R, logical(length(variants)))
-  if (!isTRUE(all(
-    abs(diag(R, names = FALSE) - 1) < 1e-4, abs(ld$scan$asymmetry) < 0.01
-  ))) {
-    R <- with_unit_diagonal(mirror_triangle(R), variants)
-    absent <- lacks_ld(R)
-    R[absent, ] <- R[, absent] <- 0
-    diag(R) <- 1
-    ld <- scanned(R, absent)
+  ld <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) {
+    scanned(list(R = R, absent = logical(length(variants))))
+  }
+  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
+    ld <- scanned(mend_ld(R, variants))
   }
   check_scan(ld$scan, ld$R, "R", variants)
   ld
 }
 
-mirror_triangle <- function(R) {
-  is_empty <- function(x) all(x == 0, na.rm = TRUE)
-  upper <- upper.tri(R)
-  flipped <- t(R)
-  empty <- c(is_empty(R[upper]), is_empty(flipped[upper]))
-  if (empty[1] == empty[2]) {
-    return(R)
+# A copy of `R` as whole correlations, and which variants are `absent` from it.
+mend_ld <- function(R, variants) {
+  scale <- correlation_scale(diag(R, names = FALSE), variants)
+  mended <- cpp_mend_ld(R, scale)
+  if (nzchar(mended$mirrored)) {
+    inform_h2d2(
+      "ld_mended", "The ", mended$mirrored, " triangle of `R` is empty, so ",
+      "the other was mirrored."
+    )
   }
-  inform_h2d2(
-    "ld_mended", "The ", if (empty[1]) "upper" else "lower",
-    " triangle of `R` is empty, so the other was mirrored."
-  )
-  gaps <- if (empty[1]) upper else t(upper)
-  replace(R, gaps, flipped[gaps])
+  lost <- length(mended$cleared)
+  if (lost > max(sum(scale > 0) / 2, 5)) {
+    stop_h2d2(
+      "bad_argument", "`R` has so many missing entries that ",
+      format_count(lost), " of ", count_of(nrow(R), "variant"), " would be ",
+      "lost. Compute the LD of every pair, or set those left out as weak to 0."
+    )
+  }
+  list(R = mended$R, absent = replace(scale == 0, mended$cleared, TRUE))
 }
 
-# A variant with no variance comes back as a row of NaN.
-with_unit_diagonal <- function(R, variants) {
-  diagonal <- diag(R, names = FALSE)
+# What gives each variant unit variance, or zero if it has no variance.
+correlation_scale <- function(diagonal, variants) {
   if (all(diagonal == 0, na.rm = TRUE)) {
     inform_h2d2(
       "ld_mended", "The diagonal of `R` is zero or missing; it was set to one."
     )
-    return(`diag<-`(R, 1))
+    return(rep(1, length(diagonal)))
   }
   if (any(diagonal < 0, na.rm = TRUE)) {
     stop_variants(
@@ -120,30 +119,7 @@ with_unit_diagonal <- function(R, variants) {
       "one. It was rescaled to correlations."
     )
   }
-  R / tcrossprod(sqrt(diagonal))
-}
-
-# The fewest variants, roughly, that account for every missing entry.
-lacks_ld <- function(R) {
-  missing <- !is.finite(R)
-  absent <- diag(missing, names = FALSE)
-  missing <- missing | t(missing)
-  complete <- !absent
-  counts <- colSums(missing[!absent, , drop = FALSE]) * !absent
-  while (any(counts > 0)) {
-    worst <- which.max(counts)
-    absent[worst] <- TRUE
-    counts <- (counts - missing[, worst]) * !absent
-  }
-  lost <- sum(absent & complete)
-  if (lost > max(sum(complete) / 2, 5)) {
-    stop_h2d2(
-      "bad_argument", "`R` has so many missing entries that ",
-      format_count(lost), " of ", count_of(nrow(R), "variant"), " would be ",
-      "lost. Compute the LD of every pair, or set those left out as weak to 0."
-    )
-  }
-  unname(absent)
+  ifelse(is.finite(diagonal) & diagonal > 0, 1 / sqrt(diagonal), 0)
 }
 
 # `scale` turns the entries of `x` into correlations.

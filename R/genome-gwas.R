@@ -169,7 +169,7 @@ fit_gwas_region <- function(task, shared) {
     if (length(rows) == ncol(R)) R else R[rows, rows, drop = FALSE]
   }
   tag <- rows <- seq_along(z)
-  kept <- if (shared$dentist) which(!dentist_s_filter(z, R)) else rows
+  kept <- if (shared$dentist) which(!cpp_dentist_filter(R, z)) else rows
   tag[kept] <- kept[choose_tags(among(kept), z[kept], shared$prune)]
   tags <- kept[tag[kept] == kept]
 

@@ -50,14 +50,14 @@ check_ld <- function(z, R, n = NULL, ..., z_method = c("wald", "score"),
   z <- scores$z
   lead <- which.max(abs(scores$mu))
   r_lead <- unname(scores$R[, lead])
-  statistic <- dentist_s(z, z[lead], r_lead)
+  statistic <- cpp_dentist_s(z, z[lead], r_lead)
   to_z <- scores$z_unit / sqrt(scores$n)
   table <- list2DF(list(
     variant = c(scores$variants), z = z, expected_z = diagnosis$expected * to_z,
     deviation = (z / to_z - diagnosis$expected) / diagnosis$sd,
     flag = scores$reason, r_lead = r_lead, dentist_s = statistic,
     slalom = r_lead^2 > 0.6 & statistic > 15.1,
-    pairwise_filter = dentist_s_filter(z, scores$R)
+    pairwise_filter = cpp_dentist_filter(scores$R, z)
   ))
   structure(
     table,
@@ -69,27 +69,17 @@ check_ld <- function(z, R, n = NULL, ..., z_method = c("wald", "score"),
   )
 }
 
-# The floor keeps rounding from deciding the case of a perfect proxy.
-dentist_s <- function(z, z_other, r) (z - r * z_other)^2 / pmax(1 - r^2, 1e-3)
-
-# TRUE for the variants that the paper's pairwise filter drops.
-dentist_s_filter <- function(z, R, min_abs_corr = 0.5, cutoff = 30) {
-  vapply(seq_along(z), function(j) {
-    r <- R[, j]
-    close <- which(abs(r) >= min_abs_corr)
-    k <- close[abs(z[close]) > abs(z[j])]
-    any(dentist_s(z[j], z[k], r[k]) >= cutoff, na.rm = TRUE)
-  }, NA)
-}
-
 # A negative eigenvalue of a block implies one of the whole, at least as large.
 negative_eigenvalues <- function(R, run = 300) {
   runs <- split(seq_len(nrow(R)), (seq_len(nrow(R)) - 1) %/% run)
+  rounding <- 1e-3
   values <- lapply(runs, function(j) {
-    eigen(R[j, j], symmetric = TRUE, only.values = TRUE)$values
+    # chol() takes a fraction of eigen()'s time, and fails only if there is one.
+    root <- tryCatch(chol(R[j, j] + diag(rounding, length(j))), error = identity)
+    if (is.matrix(root)) 0 else eigen(R[j, j], TRUE, only.values = TRUE)$values
   })
   values <- sort(unlist(values, use.names = FALSE))
-  values[values < -1e-3]
+  values[values < -rounding]
 }
 
 # Part of the table is no longer a diagnosis of the locus.

@@ -34,33 +34,17 @@ read_ld_square <- function(file) {
 
 # Completes a matrix of which one triangle is blank or zero (PLINK's square0).
 symmetric <- function(R, file) {
-  mirror <- t(R)
-  if (identical(R, mirror)) {
-    return(R)
-  }
-  for (blank in list(upper.tri, lower.tri)) {
-    at <- which(blank(R))
-    if (!any(R[at] != 0, na.rm = TRUE)) {
-      R[at] <- mirror[at]
-      return(R)
-    }
-  }
-  if (any(abs(R - mirror) > ld_tolerance, na.rm = TRUE)) {
-    stop_file(
-      file, "the matrix is not symmetric. Put its rows and columns in the ",
-      "same order."
-    )
-  }
-  (R + mirror) / 2
+  cpp_symmetrise(R, ld_tolerance) %||% stop_file(
+    file, "the matrix is not symmetric. Put its rows and columns in the same ",
+    "order."
+  )
 }
 
 # The symmetric matrix whose lower triangle is `values`, row after row.
 unpack_triangle <- function(values, size) {
   R <- matrix(0, size, size)
-  for (i in seq_len(size)) {
-    R[i, 1:i] <- R[1:i, i] <- values[i * (i - 1) / 2 + 1:i]
-  }
-  R
+  for (i in seq_len(size)) R[1:i, i] <- values[i * (i - 1) / 2 + 1:i]
+  cpp_symmetrise(R, 0)
 }
 
 # Rows in a triangle of this many values, diagonal included; may be fractional.

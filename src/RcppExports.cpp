@@ -218,6 +218,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_mend_ld
+Rcpp::List cpp_mend_ld(const Rcpp::NumericMatrix& r, const std::vector<double>& scale);
+RcppExport SEXP _h2d2r_cpp_mend_ld(SEXP rSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mend_ld(r, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_symmetrise
+SEXP cpp_symmetrise(const Rcpp::NumericMatrix& r, double tolerance);
+RcppExport SEXP _h2d2r_cpp_symmetrise(SEXP rSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_symmetrise(r, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scan_ld
 Rcpp::List cpp_scan_ld(SEXP ld, int threads);
 RcppExport SEXP _h2d2r_cpp_scan_ld(SEXP ldSEXP, SEXP threadsSEXP) {
@@ -260,6 +282,29 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
     Rcpp::traits::input_parameter< SEXP >::type signals(signalsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_widen(scores, tau, lambda, signals));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dentist_s
+Rcpp::NumericVector cpp_dentist_s(const Rcpp::NumericVector& z, double z_other, const Rcpp::NumericVector& r);
+RcppExport SEXP _h2d2r_cpp_dentist_s(SEXP zSEXP, SEXP z_otherSEXP, SEXP rSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< double >::type z_other(z_otherSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type r(rSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dentist_s(z, z_other, r));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dentist_filter
+std::vector<bool> cpp_dentist_filter(const Rcpp::NumericMatrix& r, const std::vector<double>& z);
+RcppExport SEXP _h2d2r_cpp_dentist_filter(SEXP rSEXP, SEXP zSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type z(zSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dentist_filter(r, z));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -316,10 +361,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
     {"_h2d2r_cpp_summarise_genotypes", (DL_FUNC) &_h2d2r_cpp_summarise_genotypes, 5},
+    {"_h2d2r_cpp_mend_ld", (DL_FUNC) &_h2d2r_cpp_mend_ld, 2},
+    {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},
     {"_h2d2r_cpp_scan_ld", (DL_FUNC) &_h2d2r_cpp_scan_ld, 2},
     {"_h2d2r_cpp_pilot_signals", (DL_FUNC) &_h2d2r_cpp_pilot_signals, 1},
     {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 2},
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
+    {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},
+    {"_h2d2r_cpp_dentist_filter", (DL_FUNC) &_h2d2r_cpp_dentist_filter, 2},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},
     {"_h2d2r_cpp_match_variants", (DL_FUNC) &_h2d2r_cpp_match_variants, 2},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/factor.h"
 #include "model/genotypes.h"
 
 namespace {
@@ -55,7 +56,7 @@ void cpp_release_matrix(SEXP handle) { MatrixHandle(handle).release(); }
 Rcpp::NumericMatrix cpp_multiply_matrix(SEXP handle,
                                         const Rcpp::NumericMatrix& x) {
   Rcpp::NumericMatrix product(x.nrow(), x.ncol());
-  MatrixHandle(handle)->multiply(x.begin(), x.ncol(), product.begin());
+  h2d2r::multiply(*MatrixHandle(handle), x.begin(), x.ncol(), product.begin());
   return product;
 }
 

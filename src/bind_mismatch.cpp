@@ -1,6 +1,7 @@
 #include <Rcpp.h>
 
 #include "bind_matrix.h"
+#include "mismatch/dentist.h"
 #include "mismatch/diagnosis.h"
 #include "mismatch/pilot.h"
 #include "mismatch/scan.h"
@@ -70,4 +71,20 @@ Rcpp::List cpp_widen(const Rcpp::List& scores, double tau, double lambda,
       h2d2r::widen(as_scores(scores), {tau, lambda}, from_one_based(signals));
   return List::create(_["mu"] = widened.mu,
                       _["w"] = MatrixHandle(widened.w.release()));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_dentist_s(const Rcpp::NumericVector& z, double z_other,
+                                  const Rcpp::NumericVector& r) {
+  Rcpp::NumericVector statistics(z.size());
+  for (R_xlen_t j = 0; j < z.size(); ++j) {
+    statistics[j] = h2d2r::dentist_s(z[j], z_other, r[j]);
+  }
+  return statistics;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<bool> cpp_dentist_filter(const Rcpp::NumericMatrix& r,
+                                     const std::vector<double>& z) {
+  return h2d2r::dentist_filter(REAL(r), z);
 }

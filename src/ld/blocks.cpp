@@ -10,13 +10,13 @@ namespace h2d2r {
 namespace {
 
 // Row j holds variant j against variants 0 to j - 1.
-using Triangle = std::vector<std::vector<float>>;
+using Rows = std::vector<std::vector<float>>;
 
-Triangle unbiased_r2(const Genotypes& genotypes, int threads) {
+Rows unbiased_r2(const Genotypes& genotypes, int threads) {
   constexpr int kRowsPerTask = 64;
   const int size = genotypes.variants();
   const double noise = 1.0 / std::max(genotypes.people() - 2, 1);
-  Triangle r2(size);
+  Rows r2(size);
   run_ranges(size, kRowsPerTask, threads, [&](int begin, int end) {
     std::vector<double> r(end);
     for (int j = begin; j < end; ++j) {
@@ -35,7 +35,7 @@ Triangle unbiased_r2(const Genotypes& genotypes, int threads) {
 // those with earlier ones leave.
 class CutCosts {
  public:
-  explicit CutCosts(Triangle r2) : r2_(std::move(r2)), change_(r2_.size()) {
+  explicit CutCosts(Rows r2) : r2_(std::move(r2)), change_(r2_.size()) {
     for (int j = 0; j < static_cast<int>(r2_.size()); ++j) add(j, 0, j, 1);
   }
 
@@ -56,7 +56,7 @@ class CutCosts {
     change_[variant] -= sign * sum;
   }
 
-  Triangle r2_;
+  Rows r2_;
   std::vector<double> change_;
 };
 

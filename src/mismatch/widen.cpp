@@ -140,10 +140,7 @@ void Elimination::eliminate(int pivot, float* column) {
     left_[j] -= tau * entry * entry;
     mu_[j] += entry * surprise;
   }
-  for (int i = 0; i < factor_.tiles(); ++i) {
-    std::copy_n(column + i * kTileRows, kTileRows,
-                &factor_(i * kTileRows, depth_));
-  }
+  factor_.set_column(depth_, column);
   unread_[pivot] = false;
   ++depth_;
 }

@@ -61,4 +61,34 @@ std::unique_ptr<Matrix> Factor::gram(int depth, int threads,
   return product;
 }
 
+// Takes a slab of m's columns at a time, with the matching rows of x.
+void multiply(const Matrix& m, const double* x, int count, double* out) {
+  constexpr int kSlab = 72;
+  const std::size_t size = m.size();
+  const Factor left(m.size(), kSlab);
+  const Factor right(count, kSlab);
+  const int rows = left.tiles() * kTileRows;
+  Floats column(rows);
+  Floats row(right.tiles() * kTileRows);
+  Floats sums(row.size() * rows);
+  for (int first = 0; first < m.size(); first += kSlab) {
+    const int depth = std::min(kSlab, m.size() - first);
+    for (int t = 0; t < depth; ++t) {
+      m.read(first + t, column.data());
+      left.set_column(t, column.data());
+      for (int c = 0; c < count; ++c) row[c] = x[c * size + first + t];
+      right.set_column(t, row.data());
+    }
+    for (int i = 0; i < left.tiles(); ++i) {
+      for (int c = 0; c < count; c += kTileColumns) {
+        kernels().multiply_tiles(left.tile(i), &right(c, 0), depth,
+                                 &sums[c * rows + i * kTileRows], rows);
+      }
+    }
+  }
+  for (int c = 0; c < count; ++c) {
+    std::copy_n(&sums[c * rows], size, out + c * size);
+  }
+}
+
 }  // namespace h2d2r

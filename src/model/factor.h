@@ -1,6 +1,7 @@
 #ifndef H2D2R_MODEL_FACTOR_H
 #define H2D2R_MODEL_FACTOR_H
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 
@@ -30,6 +31,14 @@ class Factor {
     return tile(row / kTileRows)[column * kTileRows + row % kTileRows];
   }
 
+  // `values` must fill whole tiles.
+  void set_column(int column, const float* values) const {
+    for (int i = 0; i < tiles(); ++i) {
+      std::copy_n(values + i * kTileRows, kTileRows,
+                  tile(i) + column * kTileRows);
+    }
+  }
+
   // F F' over the first `depth` columns. `poll` is called often, and may throw.
   std::unique_ptr<Matrix> gram(int depth, int threads,
                                const std::function<void()>& poll) const;
@@ -41,6 +50,9 @@ class Factor {
   int columns_;
   FloatTable entries_;
 };
+
+// out = m x, for `count` columns.
+void multiply(const Matrix& m, const double* x, int count, double* out);
 
 }  // namespace h2d2r
 

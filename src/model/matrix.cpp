@@ -1,6 +1,5 @@
 #include "model/matrix.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 
 #include "simd/kernels.h"
@@ -28,20 +27,6 @@ std::unique_ptr<Matrix> Matrix::scaled(const double* entries,
     }
   }
   return matrix;
-}
-
-void Matrix::multiply(const double* x, int count, double* out) const {
-  constexpr int kBlock = 64;
-  const Eigen::MatrixXf right =
-      Eigen::Map<const Eigen::MatrixXd>(x, size_, count).cast<float>();
-  Eigen::Map<Eigen::MatrixXd> product(out, size_, count);
-  Eigen::MatrixXf block(size_, kBlock);
-  for (int first = 0; first < size_; first += kBlock) {
-    const int width = std::min(kBlock, size_ - first);
-    for (int c = 0; c < width; ++c) read(first + c, block.col(c).data());
-    product.middleRows(first, width) =
-        (block.leftCols(width).transpose() * right).cast<double>();
-  }
 }
 
 double Matrix::product(int row, const Effects& effects) const {

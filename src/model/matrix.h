@@ -37,9 +37,6 @@ class Matrix {
 
   float* writable_column(int column) { return floats_.data() + offset(column); }
 
-  // out = M x, for `count` columns.
-  void multiply(const double* x, int count, double* out) const;
-
   // Row `row` times the effects.
   double product(int row, const Effects& effects) const;
 
