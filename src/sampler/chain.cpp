@@ -21,7 +21,7 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
 
 void Chain::sweep_wide(Estimator* estimator) {
   columns_.enter(wide_);
-  moves_.sweep(columns_, 0, estimator, &promise_);
+  moves_.sweep(columns_, {}, estimator, &promise_);
   ++promise_count_;
 }
 
@@ -41,7 +41,7 @@ void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
   for (int sweep = 0; sweep < schedule.hot_sweeps; ++sweep) {
     update_precision(model_, state_);
     refresh_background(model_, state_);
-    moves_.sweep(columns_, schedule.jumps, &hot_estimate_, nullptr);
+    moves_.sweep(columns_, schedule.mode_moves, &hot_estimate_, nullptr);
     record_.add_sweep(model_, state_);
   }
   record_.add_cycle(wide_estimate_, hot_estimate_, hot);

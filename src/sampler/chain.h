@@ -12,7 +12,7 @@ namespace h2d2r {
 // A cycle is one sweep of the wide window and several of the hot one.
 struct Schedule {
   int hot_sweeps;
-  int jumps;  // in each sweep
+  ModeMoves mode_moves;
 };
 
 // One resumable Markov chain. It touches nothing that another chain writes.

@@ -81,7 +81,7 @@ void Collapsed::check_bounded() const {
 
 void Collapsed::reserve(int count) {
   if (count <= capacity_) return;
-  const int capacity = count + count / 4 + 4;
+  const int capacity = (count + 7) / 8 * 8;  // whole vectors
   std::vector<double> grown(capacity * capacity);
   for (int i = 0; i < size(); ++i) {
     std::copy_n(&covariance(i, 0), size(), &grown[i * capacity]);
@@ -104,12 +104,12 @@ void Collapsed::update_sites(const float* base, double u_step, double d_step) {
 
 void Collapsed::update_members(double mean_step, double covariance_step) {
   const int count = size();
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; i < count; ++i)
     members_[i].theta += mean_step * direction_[i];
-    const double step = covariance_step * direction_[i];
-    double* row = &covariance(i, 0);
-    for (int k = 0; k < count; ++k) row[k] += step * direction_[k];
-  }
+  // Zeros keep the unused entries of each row as they are.
+  std::fill(direction_.begin() + count, direction_.end(), 0);
+  kernels().add_outer(covariance_.data(), capacity_, direction_.data(),
+                      covariance_step, count);
 }
 
 void Collapsed::add(const Effect& effect) {
@@ -119,13 +119,11 @@ void Collapsed::add(const Effect& effect) {
   for (int i = 0; i < count; ++i) coefficients_[i] = member_columns_[i][site];
   double u = base_[site];
   double d = window().diagonal[site];
+  kernels().multiply_left(coefficients_.data(), covariance_.data(), capacity_,
+                          direction_.data(), count);
   for (int i = 0; i < count; ++i) {
-    const double* row = &covariance(i, 0);
-    double sum = 0;
-    for (int k = 0; k < count; ++k) sum += row[k] * coefficients_[k];
-    direction_[i] = sum;
     u -= coefficients_[i] * members_[i].theta;
-    d -= coefficients_[i] * sum;
+    d -= coefficients_[i] * direction_[i];
   }
   const double prior_precision = 1 / (effect.variance * precision_);
   // Rounding alone leaves d a little below zero. Written so that NaN fails too.

@@ -33,6 +33,10 @@ class Collapsed {
 
   // Of all active effects, members or not.
   double total_scale() const;
+  double background_scale() const { return background_scale_; }
+
+  // The site's u without the members.
+  float base(int site) const { return base_[site]; }
 
   Sites sites() const {
     return {u_.data(), d_.data(), window().a.data(), log_a_.data(),

@@ -15,8 +15,8 @@ namespace {
 constexpr int kExploringSweeps = 8;
 constexpr int kWarmUpSweeps = 32;
 constexpr int kFewestCycles = 8;
-constexpr int kFewestJumps = 2;
-constexpr int kMostJumps = 8;
+constexpr int kFewestModeMoves = 2;
+constexpr int kMostModeMoves = 8;
 
 double largest(const std::vector<double>& values) {
   return *std::max_element(values.begin(), values.end());
@@ -121,6 +121,27 @@ void Sampler::adapt() {
         std::make_unique<Window>(model_, hot_set.ranked(), settings_.threads);
   }
   hot_->set_attention(hot_set.attention(*hot_, posterior_.sign.mcse));
+  if (!posterior_.mean.empty()) adapt_mode_moves();
+}
+
+// Most loci mix well without the cost of more moves between modes. `slowness`
+// is 1 if the worst level gains as much from a sweep as from a coin's toss.
+void Sampler::adapt_mode_moves() {
+  constexpr double kSlow = 0.6;
+  constexpr double kVerySlow = 8;
+  const double slowness = 4 * largest_mcse_ * largest_mcse_ *
+                          chains_[0]->record().sweeps() * settings_.chains;
+  ModeMoves& moves = schedule_.mode_moves;
+  if (moves.substitutions > 0 && slowness > kVerySlow) {
+    moves.jumps = moves.substitutions =
+        std::min(2 * moves.jumps, kMostModeMoves);
+  } else if (slowness > kSlow) {
+    moves.substitutions = moves.jumps;
+  }
+  if (moves.substitutions == 0) return;
+  reserves_ =
+      std::make_unique<Reserves>(*hot_, posterior_.sign, posterior_.square);
+  moves.reserves = reserves_.get();
 }
 
 int Sampler::cycles_for(int sweeps) const {
@@ -134,8 +155,9 @@ void Sampler::warm_up() {
   // A wide sweep costs about as much as size / hot size hot ones.
   const int balanced = std::clamp(3 * wide_.size() / (2 * hot_->size()), 8, 48);
   schedule_ = {std::clamp(settings_.max_sweeps / 12, 1, balanced),
-               kFewestJumps};
+               {kFewestModeMoves}};
   run_cycles(cycles_for(std::min(kWarmUpSweeps, settings_.max_sweeps / 4)));
+  summarise();
   adapt();
   discard();
 }
@@ -161,9 +183,6 @@ bool Sampler::extend(double mcse) {
   if (left < Recorder::batch_length_at(2 * cycles)) return false;
   const double shortfall = std::pow(mcse / settings_.target_mcse, 2);
   adapt();
-  if (shortfall > 2) {
-    schedule_.jumps = std::min(2 * schedule_.jumps, kMostJumps);
-  }
   int more = std::ceil(cycles * std::clamp(1.2 * shortfall - 1, 0.25, 1.0));
   // Chains this far apart were still warming up.
   if (largest(posterior_.rhat) > kStuckRhat && left >= 4 * cycles) {

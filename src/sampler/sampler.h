@@ -65,6 +65,7 @@ class Sampler {
   void discard();
   std::vector<double> promise() const;
   void adapt();
+  void adapt_mode_moves();
   void sample(int cycles);
   void summarise();
 
@@ -74,6 +75,7 @@ class Sampler {
   Window wide_;
   std::unique_ptr<Window> hot_;
   std::vector<std::unique_ptr<Chain>> chains_;
+  std::unique_ptr<Reserves> reserves_;
   Floats rivals_;
   Schedule schedule_{};
   Posterior posterior_{};

@@ -44,6 +44,12 @@ class Scales {
     return {-1, variance / random.exponential(), variance, 0};
   }
 
+  // For a log variance that is normal, and lies `gap` from its mean.
+  static double log_normal_density(double gap, double spread) {
+    constexpr double kRootTwoPi = 2.5066282746310002;
+    return -gap * gap / (2 * spread * spread) - std::log(spread * kRootTwoPi);
+  }
+
   // The density of small() or large(), whichever covers the effect.
   double class_density(const Effect& effect) const {
     return is_large(effect)

@@ -132,14 +132,12 @@ bool SignalMoves::try_entering(int count, double log_leaving) {
 // Target over proposal for a partner that is not now a member.
 double SignalMoves::log_partner_weight(const Effect& partner,
                                        const Effect& pivot) const {
-  constexpr double kRootTwoPi = 2.5066282746310002;
   const Window& window = collapsed_.window();
   const int j = window.site(partner.variant);
-  const double deviate =
-      std::log(partner.variance / pivot.variance) / kPartnerSpread;
-  return window.log_a[j] + lone_effect(j).log_evidence(partner) +
-         deviate * deviate / 2 +
-         std::log(kPartnerSpread * kRootTwoPi / window.attention(j));
+  return window.log_a[j] + lone_effect(j).log_evidence(partner) -
+         std::log(window.attention(j)) -
+         Scales::log_normal_density(std::log(partner.variance / pivot.variance),
+                                    kPartnerSpread);
 }
 
 }  // namespace h2d2r

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "simd/kernels.h"
+#include "sampler/pick.h"
 
 namespace h2d2r {
 namespace {
@@ -20,12 +20,15 @@ void SignalMoves::open(Columns& columns) {
   collapsed_.open(model_, state_, columns);
 }
 
-void SignalMoves::sweep(Columns& columns, int jumps, Estimator* estimator,
-                        Floats* promise) {
+void SignalMoves::sweep(Columns& columns, const ModeMoves& moves,
+                        Estimator* estimator, Floats* promise) {
   open(columns);
   if (estimator != nullptr) estimator->add_draw(collapsed_, state_);
   relocate(estimator, promise);
-  for (int i = 0; i < jumps; ++i) jump();
+  for (int i = 0; i < moves.jumps; ++i) jump();
+  for (int i = 0; i < moves.substitutions; ++i) {
+    substitution_.make(*moves.reserves, collapsed_);
+  }
   if (!model_.likelihood.in_sample) collapsed_.check_bounded();
   collapsed_.close(state_);
 }
@@ -42,22 +45,9 @@ void SignalMoves::add_weights(float share, Floats& sums) const {
                     collapsed_.window().size());
 }
 
-// Picks a lane and then a site within it, which shortens the scan.
 int SignalMoves::pick_site(const WeightSums& sums) {
-  const auto pick = [&](const float* weight, int first, int step, int end,
-                        double total) {
-    double left = state_.random.uniform() * total;
-    int chosen = first;
-    for (int j = first; j < end && left > 0; j += step) {
-      if (weight[j] > 0) chosen = j;
-      left -= weight[j];
-    }
-    return chosen;
-  };
-  const int width = kernels().width;
-  const int lane = pick(sums.lanes.data(), 0, 1, width, sums.total);
-  return pick(weights_.data(), lane, width, collapsed_.window().size(),
-              sums.lanes[lane]);
+  return pick_weighted(weights_.data(), collapsed_.window().size(), sums,
+                       state_.random);
 }
 
 // The large effects fill slots, beside a Poisson number of empty ones. Each

@@ -7,20 +7,28 @@
 #include "sampler/estimator.h"
 #include "sampler/lone_effect.h"
 #include "sampler/state.h"
+#include "sampler/substitution.h"
 #include "sampler/window.h"
 
 namespace h2d2r {
+
+// How many moves between modes a sweep makes.
+struct ModeMoves {
+  int jumps = 0;
+  int substitutions = 0;
+  const Reserves* reserves = nullptr;
+};
 
 // The moves of a window's large effects, made with their thetas integrated out.
 class SignalMoves {
  public:
   SignalMoves(const Model& model, State& state)
-      : model_(model), state_(state) {}
+      : model_(model), state_(state), substitution_(model, state) {}
 
-  // Relocates every large effect and then tries `jumps` moves between modes.
+  // Relocates every large effect and then moves between modes.
   // If given, `estimator` takes in the draw that the sweep starts from, and
   // `promise` gains each site's probability of holding a large effect.
-  void sweep(Columns& columns, int jumps, Estimator* estimator,
+  void sweep(Columns& columns, const ModeMoves& moves, Estimator* estimator,
              Floats* promise);
 
   // Adds to `rivals` the probability that each variant belongs to a split of
@@ -49,6 +57,7 @@ class SignalMoves {
 
   const Model& model_;
   State& state_;
+  Substitution substitution_;
   Collapsed collapsed_;
   Collapsed undo_;
   Floats weights_;

@@ -49,6 +49,21 @@ struct Moments {
   float* square;
 };
 
+// A few effects, any subset of which may be present. Their log likelihood is
+// precision * (theta' u - theta' d theta / 2).
+struct Subsets {
+  static constexpr int kMost = 10;
+  static constexpr int kTableSize = (4 << kMost) + 8 * kMost * kMost;
+  using Row = std::array<float, kMost>;
+
+  int size;
+  float precision;
+  Row u;
+  std::array<Row, kMost> d;  // d[i][k] for i <= k
+  Row variance;              // multiplied by precision
+  Row log_odds;              // of being present, before the data
+};
+
 struct ColumnSummary {
   float product;
   float lowest;
@@ -64,6 +79,13 @@ struct Kernels {
   // out = base + sum of coefficient[i] * column[i]. A null base is zero.
   void (*combine)(const float* base, const float* const* column,
                   const float* coefficient, int count, float* out, int size);
+
+  // For the leading `count` rows of a small matrix whose stride is a multiple
+  // of 8: m += step x x', and out = x' m.
+  void (*add_outer)(double* m, int stride, const double* x, double step,
+                    int count);
+  void (*multiply_left)(const float* x, const double* m, int stride,
+                        double* out, int count);
 
   // u += u_step * c and d += d_step * c^2.
   void (*condition)(const float* c, float u_step, float d_step, float* u,
@@ -81,6 +103,13 @@ struct Kernels {
   // Adds the first-order moments of the available sites' dormant effects.
   void (*add_dormant)(const Sites& sites, float threshold, float precision,
                       const Moments& sums);
+
+  // Writes the log posterior odds of each subset against the empty one, with
+  // bit i standing for effect i. `table` is scratch.
+  void (*score_subsets)(const Subsets& subsets, float* table, float* score);
+
+  // Turns log weights into weights, in place.
+  WeightSums (*exponentiate)(float* weight, int size);
 
   // Returns column . probe and the lowest entry, adds column * probe_entry to
   // `image`, and stores the largest magnitude of each block in `peak`. `size`

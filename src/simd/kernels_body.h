@@ -5,6 +5,15 @@
 using Vec = float __attribute__((vector_size(4 * kWidth)));
 using Ints = std::int32_t __attribute__((vector_size(4 * kWidth)));
 using Doubles = double __attribute__((vector_size(8 * kWidth)));
+using Half = double __attribute__((vector_size(4 * kWidth)));
+
+H2D2R_KERNEL Half load(const double* from) {
+  Half x;
+  std::memcpy(&x, from, sizeof x);
+  return x;
+}
+
+H2D2R_KERNEL void store(double* to, Half x) { std::memcpy(to, &x, sizeof x); }
 
 H2D2R_KERNEL Vec load(const float* from) {
   Vec x;
@@ -58,6 +67,14 @@ H2D2R_KERNEL Vec exponential(Vec x) {
                         r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
   const Ints power = ((Ints)shifted - 0x4b400000 + 127) << 23;
   return select(x > -60, series * (Vec)power, Vec{});
+}
+
+// log(x) for x > 0, to an absolute error of 1e-5.
+H2D2R_KERNEL Vec logarithm(Vec x) {
+  const Vec mantissa = (Vec)(((Ints)x & 0x007fffff) | 0x3f800000);
+  const Vec power = __builtin_convertvector((Ints)x >> 23, Vec) - 126.5F;
+  const Vec t = (mantissa - 1.41421356F) / (mantissa + 1.41421356F);
+  return power * 0.693147181F + t * (2 + t * t * (2.0F / 3 + t * t * 0.4F));
 }
 
 // Abramowitz and Stegun 7.1.28, absolute error 3e-7.
@@ -115,9 +132,35 @@ H2D2R_KERNEL int combine_from(int j, const float* base,
 H2D2R_KERNEL void combine(const float* base, const float* const* column,
                           const float* coefficient, int count, float* out,
                           int size) {
-  const int done =
-      combine_from<8>(0, base, column, coefficient, count, out, size);
+  int done = combine_from<8>(0, base, column, coefficient, count, out, size);
+  done = combine_from<4>(done, base, column, coefficient, count, out, size);
+  done = combine_from<2>(done, base, column, coefficient, count, out, size);
   combine_from<1>(done, base, column, coefficient, count, out, size);
+}
+
+H2D2R_KERNEL void add_outer(double* m, int stride, const double* x, double step,
+                            int count) {
+  for (int k = 0; k < count; k += kWidth / 2) {
+    const Half right = load(x + k) * step;
+    for (int i = 0; i < count; ++i) {
+      double* at = m + i * stride + k;
+      store(at, load(at) + x[i] * right);
+    }
+  }
+}
+
+H2D2R_KERNEL void multiply_left(const float* x, const double* m, int stride,
+                                double* out, int count) {
+  for (int k = 0; k < count; k += kWidth) {
+    Half first{};
+    Half second{};
+    for (int i = 0; i < count; ++i) {
+      first += double{x[i]} * load(m + i * stride + k);
+      second += double{x[i]} * load(m + i * stride + k + kWidth / 2);
+    }
+    store(out + k, first);
+    store(out + k + kWidth / 2, second);
+  }
 }
 
 H2D2R_KERNEL void condition(const float* c, float u_step, float d_step,
@@ -198,6 +241,56 @@ H2D2R_KERNEL void add_dormant(const Sites& range, float threshold,
   }
 }
 
+// Eliminating effect t from each subset of the earlier effects gives those
+// that also hold t. Entry (i, k) is thus needed for 2^i subsets, which run side
+// by side. Column `size` is u.
+H2D2R_KERNEL void score_subsets(const Subsets& subsets, float* table,
+                                float* score) {
+  const int size = subsets.size;
+  float* entry[Subsets::kMost][Subsets::kMost + 1];
+  for (int i = 0; i < size; ++i) {
+    for (int k = i; k <= size; ++k, table += (1 << i) + kWidth) {
+      entry[i][k] = table;
+      store(table, splat(k < size ? subsets.d[i][k] : subsets.u[i]));
+    }
+  }
+  store(score, Vec{});
+  for (int t = 0; t < size; ++t) {
+    const int count = 1 << t;
+    for (int s = 0; s < count; s += kWidth) {
+      const Vec spread = spread_of(entry[t][t] + s, subsets.variance[t]);
+      const Vec shrink = subsets.variance[t] / spread;
+      for (int i = t + 1; i < size; ++i) {
+        const Vec ratio = load(entry[t][i] + s) * shrink;
+        for (int k = i; k <= size; ++k) {
+          store(entry[i][k] + count + s,
+                load(entry[i][k] + s) - ratio * load(entry[t][k] + s));
+        }
+      }
+      const Vec u = load(entry[t][size] + s);
+      store(score + count + s, load(score + s) + subsets.log_odds[t] +
+                                   0.5F * (subsets.precision * u * u * shrink -
+                                           logarithm(spread)));
+    }
+  }
+}
+
+H2D2R_KERNEL WeightSums exponentiate(float* weight, int size) {
+  Vec most = splat(kUnavailable);
+  store(weight + size, most);
+  for (int j = 0; j < size; j += kWidth) most = larger(load(weight + j), most);
+  WeightSums sums{largest_lane(most), 0, {}};
+  Vec lanes{};
+  for (int j = 0; j < size; j += kWidth) {
+    const Vec x = exponential(load(weight + j) - sums.log_unit);
+    store(weight + j, x);
+    lanes += x;
+  }
+  store(sums.lanes.data(), lanes);
+  sums.total = lane_sum(lanes);
+  return sums;
+}
+
 H2D2R_KERNEL ColumnSummary inspect(const float* column, const float* probe,
                                    float probe_entry, float* image, float* peak,
                                    int size) {
@@ -242,6 +335,7 @@ H2D2R_KERNEL void multiply_tiles(const float* left, const float* right,
   }
 }
 
-constexpr Kernels kTable{kWidth,      narrow,  combine,
-                         condition,   weigh,   add_moments,
-                         add_dormant, inspect, multiply_tiles};
+constexpr Kernels kTable{
+    kWidth,       narrow,  combine,       add_outer,   multiply_left,
+    condition,    weigh,   add_moments,   add_dormant, score_subsets,
+    exponentiate, inspect, multiply_tiles};

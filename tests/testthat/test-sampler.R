@@ -97,6 +97,20 @@ test_that("chains cross between a tag and the two effects that it tags", {
   expect_lt(max(apply(levels, 1, sd)), 0.02)
 })
 
+test_that("chains weigh two modes that differ in three effects", {
+  # The first three variants sum to the last three, so the data cannot choose
+  # between the triples, and the prior favours the first by two to one.
+  side <- rep(c(1, -1), each = 3)
+  R <- cov2cor(diag(6) - tcrossprod(side) / 6)
+  z <- drop(R %*% c(30, 30, 30, 0, 0, 0))
+  set.seed(1)
+  fit <- h2d2_rss(z, R, 1e6, z_method = "score", a = c(2, 1, 1, 1, 1, 1) / 1e4,
+                  b = 1000, R_mismatch = "none",
+                  control = h2d2_control(chains = 24, cl_mcse = 0.005))
+  expect_true(fit$converged)
+  expect_lt(max(abs(fit$cl - rep(2:1 / 3, each = 3))), 0.02)
+})
+
 test_that("susieR's convergence example gives its two signals", {
   skip_if_not_installed("susieR")
   data("FinemappingConvergence", package = "susieR", envir = environment())
