@@ -140,11 +140,15 @@ listed_genes <- function(genes, known, name) {
 not_redundant <- function(found, max_dice) {
   kept <- rep(max_dice == 1, length(found))
   size <- lengths(found)
-  holders <- split(rep(seq_along(found), size), unlist(found) %||% character())
+  owner <- rep(seq_along(found), size)
+  gene <- factor(unlist(found))
+  holders <- split(owner, gene)
+  held <- split(as.integer(gene), factor(owner, seq_along(found)))
   for (i in which(!kept)) {
-    others <- unlist(holders[found[[i]]], use.names = FALSE)
-    shared <- tabulate(others[kept[others]], i)
-    kept[i] <- all(2 * shared / (size[i] + size[seq_len(i)]) <= max_dice)
+    others <- unlist(holders[held[[i]]], use.names = FALSE)
+    others <- others[kept[others]]
+    shared <- tabulate(match(others, others), length(others))
+    kept[i] <- all(2 * shared / (size[i] + size[others]) <= max_dice)
   }
   kept
 }

@@ -8,14 +8,19 @@ read_gmt <- function(file) {
   marks <- c("\t", ";", ",")
   used <- vapply(marks, function(mark) sum(grepl(mark, lines, fixed = TRUE)), 0)
   sep <- marks[which.max(used)]
-  # Between tabs a quote protects nothing, and a lone one would hide genes.
-  if (sep == "\t") lines <- gsub("\"", "", lines, fixed = TRUE)
-  rows <- lapply(lines, split_fields, sep)
+  rows <- if (sep == "\t") {
+    # Between tabs a quote protects nothing, and a lone one would hide genes.
+    lines <- gsub("\"", "", lines, fixed = TRUE)
+    strsplit(lines, sep, fixed = TRUE)
+  } else {
+    lapply(lines, split_fields, sep)
+  }
   rows <- rows[vapply(rows, function(row) any(nzchar(row[-(1:2)])), NA)]
   if (!length(rows)) {
     stop_file(file, "no line has a pathway's name, a description and genes, ",
               "separated by tabs as in a GMT file.")
   }
-  structure(lapply(rows, `[`, -(1:2)), names = vapply(rows, `[`, "", 1),
-            description = vapply(rows, `[`, "", 2))
+  field <- function(k) trimws(vapply(rows, `[`, "", k))
+  structure(lapply(rows, `[`, -(1:2)), names = field(1),
+            description = field(2))
 }
