@@ -23,6 +23,12 @@ cpu_seconds <- function(expression) {
   sum(system.time(expression, gcFirst = FALSE)[c("user.self", "sys.self")])
 }
 
+# "VmRSS" is the memory in use and "VmHWM" its peak. Linux only.
+resident_mb <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1000
+}
+
 # People x variants: eur 503 x 8,412; afr 661 x 14,263; eas 504 x 6,815;
 # chr22 358 x 85,485.
 open_panel <- local({
