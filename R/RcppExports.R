@@ -89,8 +89,8 @@ cpp_pilot_signals <- function(scores) {
     .Call(`_h2d2r_cpp_pilot_signals`, scores)
 }
 
-cpp_diagnose <- function(scores, panel_size) {
-    .Call(`_h2d2r_cpp_diagnose`, scores, panel_size)
+cpp_diagnose <- function(scores, panel_size, may_be_exact) {
+    .Call(`_h2d2r_cpp_diagnose`, scores, panel_size, may_be_exact)
 }
 
 cpp_widen <- function(scores, tau, lambda, signals) {

@@ -44,7 +44,8 @@ matrix_labels <- function(x) {
 # The variants of `values`, named by them or else by the matrix `x`.
 locus_variants <- function(values, x) {
   count <- length(values)
-  variant_names(names(values) %||% if (nrow(x) == count) matrix_labels(x), count)
+  given <- names(values) %||% if (nrow(x) == count) matrix_labels(x)
+  variant_names(given, count)
 }
 
 # Rows and columns in the order of `variants`, which come from `source`.

@@ -61,7 +61,11 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
   }
   locus <- in_sample_locus(statistics, variants, trait$yty, trait$df, mean(y))
   locus$n_people <- length(y)
-  if (length(unique(y)) == 2) locus$case_fraction <- mean(y == max(y))
+  if (length(unique(y)) == 2) {
+    locus$case_fraction <- mean(y == max(y))
+  } else {
+    locus$has_outlier <- check_outlier(trait$residual^2 / trait$yty)
+  }
   fit <- fit_in_sample(locus, options) %||% stop_runaway("`X` and `y`")
   fit$fitted <- stats::predict(fit, X)
   fit
@@ -190,4 +194,18 @@ adjust_trait <- function(y, design) {
   # The first column is the intercept, which centring removes.
   basis <- qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]
   list(residual = residual, yty = yty, df = df, basis = basis)
+}
+
+# Variants that cancel in everyone else can fit one extreme person, and then
+# look like a strong signal. `share` is each person's part of the variance.
+check_outlier <- function(share) {
+  found <- max(share) > max(0.25, 40 / length(share))
+  if (found) {
+    warn_h2d2(
+      "trait_outlier", "One person accounts for ", round(100 * max(share)),
+      "% of the trait's variance, which can give false sets. Normalise the ",
+      "trait, as with qnorm((rank(y) - 0.5) / length(y))."
+    )
+  }
+  found
 }

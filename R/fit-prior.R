@@ -43,6 +43,11 @@ prior_a <- function(locus, options) {
   a
 }
 
+too_rare <- function(maf, maf_thresh, variants) {
+  check_number(maf_thresh, 0, 0.5)
+  if (!is.null(maf)) as_per_variant(maf, "maf", variants) <= maf_thresh
+}
+
 # A number, or NULL when the sampler is to learn it.
 prior_b <- function(locus, a, options) {
   if (!identical(options$b, "hess")) {
@@ -52,10 +57,10 @@ prior_b <- function(locus, a, options) {
   (1 - h2) * sum(a) / h2
 }
 
-# The lower bound on a learned b. LD error can be fitted by huge effects that
-# cancel, so with it their prior scale is kept near the strongest z-score.
+# The lower bound on a learned b. Huge effects that cancel can fit LD error or
+# an extreme person, so their prior scale is then kept near the strongest z.
 smallest_b <- function(locus, mismatch) {
-  if (mismatch$verdict != "widened") {
+  if (mismatch$verdict != "widened" && !isTRUE(locus$has_outlier)) {
     return(1)
   }
   max(locus$n / (max(locus$mu[locus$usable]^2) + 25), 1)

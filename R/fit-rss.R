@@ -46,7 +46,10 @@
 #'   if unknown or in-sample.
 #' @param R_mismatch `"auto"` (or susieR's `"eb"`) to allow for disagreement
 #'   between `z` and `R`, or `"none"` to take `R` as exact. If `"none"` leaves
-#'   the effects unbounded, the fit warns and falls back on `"auto"`.
+#'   the effects unbounded, the fit warns and falls back on `"auto"`. Giving
+#'   `R_finite` implies `"auto"`.
+#' @param maf,maf_thresh Numeric vector of minor allele frequencies, and the
+#'   number at or below which a variant cannot have an effect.
 #' @param position Numeric vector of the variants' positions, for plots.
 #' @param case_fraction,prevalence Numbers between 0 and 1 for a binary trait:
 #'   the share of cases in the sample and in the population. With both, the fit
@@ -67,7 +70,8 @@ h2d2_rss <- function(z = NULL, R, n = NULL, ..., bhat = NULL, shat = NULL,
                      # nolint start: object_name_linter.
                      R_finite = NULL, R_mismatch = c("auto", "none"),
                      # nolint end
-                     position = NULL, case_fraction = NULL, prevalence = NULL,
+                     maf = NULL, maf_thresh = 0, position = NULL,
+                     case_fraction = NULL, prevalence = NULL,
                      control = h2d2_control()) {
   check_dots(list(...), "h2d2_rss", susie_only)
   options <- fit_options(environment())
@@ -84,6 +88,7 @@ h2d2_rss <- function(z = NULL, R, n = NULL, ..., bhat = NULL, shat = NULL,
   )
   locus <- c(scores, list(
     var_y = var_y %||% 1, case_fraction = case_fraction,
+    excluded = too_rare(maf, maf_thresh, scores$variants),
     allele_scale = if (!is.null(bhat)) statistics$shat * scores$z_unit
   ))
   if (trusted && is.null(panel_size)) {
@@ -121,18 +126,20 @@ as_z_scores <- function(z, bhat, shat) {
 
 exact_ld <- list(verdict = "assumed", tau = 1, lambda = 0, panel_size = NULL)
 
-# Error that the diagnosis missed shows as runaway effects. Each retry widens
-# the likelihood further, and a widened W is never indefinite.
+# Error that the diagnosis missed shows as runaway effects. Each retry rules out
+# exact LD and widens the likelihood further, and a widened W is never
+# indefinite.
 fit_with_mismatch <- function(locus, panel_size, options) {
   fault <- input_fault(locus)
   if (!is.null(fault)) stop_h2d2(fault$kind, fault$text)
-  locus <- diagnose_scores(locus, panel_size)
-  diagnosis <- locus$diagnosis
+  tried <- -1
   for (least_lambda in c(0, 0.001, 0.01, 0.1, 1, 10)) {
-    if (least_lambda > 0 && least_lambda <= diagnosis$lambda) next
-    diagnosis$lambda <- max(diagnosis$lambda, least_lambda)
+    if (least_lambda <= tried) next
+    diagnosed <- diagnose_scores(locus, panel_size, may_be_exact = tried < 0)
+    diagnosis <- diagnosed$diagnosis
+    tried <- diagnosis$lambda <- max(diagnosis$lambda, least_lambda)
     mismatch <- mismatch_record(diagnosis, panel_size)
-    fit <- fit_under(locus, mismatch, diagnosis$signals, options)
+    fit <- fit_under(diagnosed, mismatch, diagnosis$signals, options)
     if (!is.null(fit)) {
       return(fit)
     }

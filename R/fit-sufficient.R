@@ -10,8 +10,6 @@
 #' @param n Number. The sample size.
 #' @param X_colmeans,y_mean Numeric vector and number: the means removed from
 #'   `X` and `y`. With both, [coef()] gives the intercept.
-#' @param maf,maf_thresh Numeric vector of minor allele frequencies, and the
-#'   number at or below which a variant is excluded.
 #' @param estimate_residual_variance `TRUE` or `FALSE`. Whether to learn the
 #'   residual variance, or hold it at the trait's variance.
 #' @inheritParams h2d2_rss
@@ -65,10 +63,7 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
   locus$n_people <- n
   locus$case_fraction <- case_fraction
   locus$neighbours <- scan$neighbours
-  if (!is.null(maf)) {
-    check_number(maf_thresh, 0, 0.5)
-    locus$excluded <- !as_per_variant(maf, "maf", variants) > maf_thresh
-  }
+  locus$excluded <- too_rare(maf, maf_thresh, variants)
   fit_in_sample(locus, options) %||% stop_runaway("`XtX`, `Xty` and `yty`")
 }
 

@@ -102,7 +102,7 @@ gwas_settings <- function(settings, panel) {
   fit_settings(
     settings, "h2d2_gwas", h2d2_rss,
     supplied = c("z", "R", "n", "bhat", "shat", "var_y", "prior_weights",
-                 "position"),
+                 "position", "maf", "maf_thresh"),
     trial = list(z = c(1, 0), R = diag(2), n = 1000)
   )
 }

@@ -74,8 +74,9 @@ negative_eigenvalues <- function(R, run = 300) {
   runs <- split(seq_len(nrow(R)), (seq_len(nrow(R)) - 1) %/% run)
   rounding <- 1e-3
   values <- lapply(runs, function(j) {
-    # chol() takes a fraction of eigen()'s time, and fails only if there is one.
-    root <- tryCatch(chol(R[j, j] + diag(rounding, length(j))), error = identity)
+    # chol() takes a fraction of eigen()'s time, and rules most runs out.
+    lifted <- R[j, j] + diag(rounding, length(j))
+    root <- tryCatch(chol(lifted), error = identity)
     if (is.matrix(root)) 0 else eigen(R[j, j], TRUE, only.values = TRUE)$values
   })
   values <- sort(unlist(values, use.names = FALSE))

@@ -1,7 +1,7 @@
 # Returns `scores` with single wrong variants set aside, and with `diagnosis`
 # from the C++ search.
-diagnose_scores <- function(scores, panel_size) {
-  diagnosis <- cpp_diagnose(scores, panel_size %||% 0)
+diagnose_scores <- function(scores, panel_size, may_be_exact = TRUE) {
+  diagnosis <- cpp_diagnose(scores, panel_size %||% 0, may_be_exact)
   scores$reason[diagnosis$outliers] <- paste(
     ifelse(diagnosis$flipped, "likely allele flip,", "outlier,"),
     "inconsistent with variant", scores$variants[diagnosis$witnesses]
@@ -38,10 +38,11 @@ describe_mismatch <- function(mismatch) {
   )
 }
 
+is_widened <- function(diagnosis) diagnosis$tau > 1 || diagnosis$lambda > 0
+
 mismatch_record <- function(diagnosis, panel_size) {
-  widened <- diagnosis$tau > 1 || diagnosis$lambda > 0
   list(
-    verdict = if (widened) "widened" else "exact", tau = diagnosis$tau,
-    lambda = diagnosis$lambda, panel_size = panel_size
+    verdict = if (is_widened(diagnosis)) "widened" else "exact",
+    tau = diagnosis$tau, lambda = diagnosis$lambda, panel_size = panel_size
   )
 }

@@ -106,7 +106,7 @@ looks_unsigned <- function(scores) {
   if (length(z) >= 50 && all(z <= 1, z >= 0, stats::median(z) > 0)) {
     return(TRUE)
   }
-  mismatch_record(cpp_diagnose(scores, 0), NULL)$verdict == "widened"
+  is_widened(cpp_diagnose(scores, 0, TRUE))
 }
 
 # Whether `count` usable variants can be found with every |r| below 0.5.

@@ -21,6 +21,8 @@ h2d2_rss(
   estimate_residual_variance = FALSE,
   R_finite = NULL,
   R_mismatch = c("auto", "none"),
+  maf = NULL,
+  maf_thresh = 0,
   position = NULL,
   case_fraction = NULL,
   prevalence = NULL,
@@ -77,7 +79,11 @@ if unknown or in-sample.}
 
 \item{R_mismatch}{\code{"auto"} (or susieR's \code{"eb"}) to allow for disagreement
 between \code{z} and \code{R}, or \code{"none"} to take \code{R} as exact. If \code{"none"} leaves
-the effects unbounded, the fit warns and falls back on \code{"auto"}.}
+the effects unbounded, the fit warns and falls back on \code{"auto"}. Giving
+\code{R_finite} implies \code{"auto"}.}
+
+\item{maf, maf_thresh}{Numeric vector of minor allele frequencies, and the
+number at or below which a variant cannot have an effect.}
 
 \item{position}{Numeric vector of the variants' positions, for plots.}
 

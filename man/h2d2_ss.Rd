@@ -42,7 +42,7 @@ ignored with a message. Any other is an error.}
 \code{X} and \code{y}. With both, \code{\link[=coef]{coef()}} gives the intercept.}
 
 \item{maf, maf_thresh}{Numeric vector of minor allele frequencies, and the
-number at or below which a variant is excluded.}
+number at or below which a variant cannot have an effect.}
 
 \item{prior_weights}{Numeric vector of non-negative weights, such as
 per-variant heritabilities. Each variant's \code{a} is multiplied by its weight

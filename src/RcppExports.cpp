@@ -262,13 +262,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_diagnose
-Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size);
-RcppExport SEXP _h2d2r_cpp_diagnose(SEXP scoresSEXP, SEXP panel_sizeSEXP) {
+Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size, bool may_be_exact);
+RcppExport SEXP _h2d2r_cpp_diagnose(SEXP scoresSEXP, SEXP panel_sizeSEXP, SEXP may_be_exactSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< double >::type panel_size(panel_sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(scores, panel_size));
+    Rcpp::traits::input_parameter< bool >::type may_be_exact(may_be_exactSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(scores, panel_size, may_be_exact));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -365,7 +366,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},
     {"_h2d2r_cpp_scan_ld", (DL_FUNC) &_h2d2r_cpp_scan_ld, 2},
     {"_h2d2r_cpp_pilot_signals", (DL_FUNC) &_h2d2r_cpp_pilot_signals, 1},
-    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 2},
+    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 3},
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
     {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},
     {"_h2d2r_cpp_dentist_filter", (DL_FUNC) &_h2d2r_cpp_dentist_filter, 2},

@@ -45,9 +45,11 @@ Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& scores) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size) {
-  const h2d2r::Diagnosis diagnosis = h2d2r::diagnose(
-      as_scores(scores), from_one_based(scores["neighbours"]), panel_size);
+Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size,
+                        bool may_be_exact) {
+  const h2d2r::Diagnosis diagnosis =
+      h2d2r::diagnose(as_scores(scores), from_one_based(scores["neighbours"]),
+                      panel_size, may_be_exact);
   std::vector<int> outliers;
   std::vector<int> witnesses;
   std::vector<bool> flipped;

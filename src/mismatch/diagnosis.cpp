@@ -106,10 +106,10 @@ Diagnosis report(const Explanation& explanation, const Noise& noise) {
 }  // namespace
 
 Diagnosis diagnose(const Scores& scores, const std::vector<int>& neighbours,
-                   double panel_size) {
+                   double panel_size, bool may_be_exact) {
   const std::vector<Contrast> contrasts =
       make_contrasts(scores, neighbours, false);
-  if (panel_size == 0) {
+  if (panel_size == 0 && may_be_exact) {
     Explanation exact(scores, neighbours, contrasts, {});
     if (exact.search(kExactPrices, 2 + scores.size() / 200) &&
         looks_exact(exact)) {

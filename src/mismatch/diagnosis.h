@@ -25,9 +25,10 @@ struct Diagnosis {
 };
 
 // Explains the scores by signals, single wrong variants and general noise.
-// `neighbours` is as in Scan, and `panel_size` is zero if unknown.
+// `neighbours` is as in Scan, and `panel_size` is zero if unknown. Only
+// then, and if `may_be_exact`, is the LD first tried as exact.
 Diagnosis diagnose(const Scores& scores, const std::vector<int>& neighbours,
-                   double panel_size);
+                   double panel_size, bool may_be_exact);
 
 }  // namespace h2d2r
 

@@ -193,3 +193,39 @@ test_that("every named input is matched to the variants", {
   expect_error(level(z, replace(R, abs(R) < 0.99, NA), 358), "every pair",
                class = "h2d2r_error")
 })
+
+test_that("h2d2_rss() takes susieR's frequency filter", {
+  set.seed(1)
+  R <- matrix(c(1, 0.9, 0.9, 1), 2)
+  fit <- h2d2_rss(c(8, 7.2), R, 1e4, maf = c(0.004, 0.2), maf_thresh = 0.01)
+  expect_equal(unname(fit$cl), c(0, 1), tolerance = 0.01)
+})
+
+test_that("a trait with one extreme person is warned of", {
+  set.seed(1)
+  X <- fam118a$X[, 1:20]
+  y <- rnorm(nrow(X))
+  expect_silent(h2d2(X, y))
+  expect_silent(h2d2(X, seq_along(y) == 1))
+  expect_warning(h2d2(X, replace(y, 5, 15)), class = "h2d2r_trait_outlier")
+})
+
+test_that("mending keeps the entries it can, in any tile of the matrix", {
+  set.seed(1)
+  for (size in c(2, 31, 33, 70)) {
+    R <- cor(matrix(rnorm(100 * size), 100))
+    mended <- function(x) {
+      suppressMessages(h2d2r:::mend_ld(x, as.character(seq_len(size))))
+    }
+    expect_equal(mended(R * tcrossprod(runif(size, 1, 9)))$R, R)
+    expect_equal(mended(R * lower.tri(R, diag = TRUE))$R, R)
+    expect_equal(mended(replace(R, lower.tri(R), NA))$R, R)
+    if (size == 2) next
+    lost <- sort(sample(size, 3))
+    gapped <- R
+    gapped[lost[1], ] <- gapped[, lost[1:2]] <- NaN
+    gapped[lost[3], -lost[3]] <- Inf
+    expect_equal(which(mended(gapped)$absent), lost)
+    expect_equal(mended(gapped)$R[-lost, -lost], R[-lost, -lost])
+  }
+})

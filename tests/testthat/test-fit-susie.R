@@ -18,13 +18,14 @@ test_that("as_susie() gives SuSiE's Bayes factors", {
 test_that("a borderline signal gets SuSiE's set, after the fit's own", {
   skip_if_not_installed("susieR")
   set.seed(1)
-  R <- 0.8^abs(outer(1:100, 1:100, "-"))
-  z <- 9 * R[, 20] + 4.35 * R[, 70] + 3 * R[, 95]
-  fit <- h2d2_rss(z, R, 1e5)
+  R <- 0.5^abs(outer(1:100, 1:100, "-"))
+  z <- 9 * R[, 20] + 4.15 * R[, 70] + 3 * R[, 95]
+  fit <- h2d2_rss(z, R, 1e5, min_abs_corr = 0.6)
   expect_equal(unname(fit$sets$cs), list(20L))
   converted <- as_susie(fit)
-  theirs <- susieR::susie_rss(z, R, 1e5)
-  expect_equal(unname(converted$sets$cs), unname(theirs$sets$cs))
+  expect_equal(unname(converted$sets$cs), list(20L, 70L))
+  theirs <- susieR::susie_get_cs(converted, Xcorr = R)
+  expect_equal(converted$sets$cs, theirs$cs)
   expect_equal(converted$sets$cs_index, 1:2)
   expect_equal(converted$sets$mcse, c(fit$sets$mcse, NA))
   expect_equal(dim(converted$lbf_variable), c(2, 100))

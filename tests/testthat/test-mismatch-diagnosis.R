@@ -151,3 +151,14 @@ test_that("input that rightly has one sign is accepted", {
   expect_no_warning(check_ld(8 * formula[, 9], formula, 1e4))
   expect_no_warning(check_ld(8 * formula[, 9], round(formula, 2), 1e4))
 })
+
+test_that("LD that passes for exact is diagnosed again if effects run away", {
+  set.seed(7)
+  locus <- simulate_locus(unname(fam118a$X[, 401:600]), 275768, h2 = 0.001,
+                          panel_size = 500)
+  check <- check_ld(locus$z, locus$R, locus$n)
+  expect_equal(attr(check, "diagnosis")$mismatch$verdict, "exact")
+  fit <- suppressWarnings(h2d2_rss(locus$z, locus$R, locus$n))
+  expect_gt(fit$mismatch$tau, 1.5)
+  expect_sets_hold(fit, intersect(locus$causal, unlist(fit$sets$cs)))
+})
