@@ -21,16 +21,15 @@ as_square_matrix <- function(x, name) {
     )
   }
   if (is.integer(x)) storage.mode(x) <- "double"
-  rows_as_columns(x)
+  at <- row_order(rownames(x), colnames(x))
+  if (is.null(at)) x else x[at, , drop = FALSE]
 }
 
-# Puts named rows in the order of the columns.
-rows_as_columns <- function(x) {
-  at <- match(colnames(x), rownames(x))
-  if (anyNA(at) || anyDuplicated(at) || !is.unsorted(at)) {
-    return(x)
-  }
-  x[at, , drop = FALSE]
+# What puts named rows in the order of the columns, or NULL if nothing need or
+# can.
+row_order <- function(rows, columns) {
+  at <- match(columns, rows)
+  if (!anyNA(at) && !anyDuplicated(at) && is.unsorted(at)) at
 }
 
 matrix_labels <- function(x) {

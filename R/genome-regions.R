@@ -39,12 +39,15 @@ region_columns <- function(table, name) {
 }
 
 check_intervals <- function(intervals, name) {
-  valid <- !is.na(intervals$chr) & intervals$start <= intervals$end
+  valid <- !is.na(intervals$chr) & intervals$start <= intervals$end &
+    intervals$start == round(intervals$start) &
+    intervals$end == round(intervals$end)
   wrong <- which(is.na(valid) | !valid)
   if (length(wrong)) {
     stop_h2d2(
-      "bad_column", "Each row of `", name, "` needs a chromosome and a start ",
-      "that is not after its end. Check row ", enumerate(wrong), "."
+      "bad_column", "Each row of `", name, "` needs a chromosome, and a start ",
+      "and an end in whole base pairs, with the start not after the end. ",
+      "Check row ", enumerate(wrong), "."
     )
   }
 }

@@ -1,5 +1,5 @@
 read_ld_square <- function(file) {
-  layout <- table_layout(file, header = NA)
+  layout <- table_layout(file, header = has_pandas_header(file) || NA)
   check_region_size(length(layout$names) - 1)
   if (!layout$has_rows) stop_file(file, "it has no rows. ", truncation_advice)
   table <- read_rows(file, layout)
@@ -15,8 +15,9 @@ read_ld_square <- function(file) {
   has_labels <- length(table) == nrow(table) + 1 &&
     (layout$has_header || !any(looks_numeric(table[[1]])))
   if (has_labels) {
-    ids <- ids[-1] %||% table[[1]]
-    table <- table[-1]
+    labels <- as.character(table[[1]])
+    ids <- ids[-1] %||% labels
+    table <- take_rows(table[-1], row_order(labels, ids) %||% TRUE)
   }
   if (length(table) != nrow(table)) {
     stop_file(
@@ -27,9 +28,15 @@ read_ld_square <- function(file) {
   }
   R <- as.double(unlist(Map(as_numbers, table, names(table)), FALSE, FALSE))
   dim(R) <- dim(table)
-  # V1, V2, ... are the names that R invents, not IDs.
-  named <- length(ids) && !identical(ids, paste0("V", seq_along(ids)))
+  # These are the names that R and pandas invent, not IDs.
+  numbers <- seq_along(ids)
+  named <- any(ids != paste0("V", numbers)) && any(ids != numbers - 1)
   list(R = symmetric(R, file), variants = if (named) data.frame(id = ids))
+}
+
+# pandas numbers its columns from 0, where a matrix would start with 1.
+has_pandas_header <- function(file) {
+  grepl("^[\t,; ]?0[\t,; ]1([\t,; ]2\\b|$)", read_top_lines(file, 1)$lines)
 }
 
 # Completes a matrix of which one triangle is blank or zero (PLINK's square0).

@@ -142,7 +142,7 @@ ld_format <- function(file) {
   if (grepl("^%%MatrixMarket", lines[1], ignore.case = TRUE)) {
     return("market")
   }
-  if (any(grepl("\\b(SNP|ID)[_ ]A\\b", lines, ignore.case = TRUE))) {
+  if (any(grepl("\\b(SNP|ID)[_ ]A\\b.*(SNP|ID)[_ ]B\\b", toupper(lines)))) {
     return("pairs")
   }
   widths <- lengths(strsplit(trimws(utils::head(lines, 3)), "[ \t,;]+"))

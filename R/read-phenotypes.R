@@ -10,7 +10,7 @@ qtl_data <- function(phenotypes, covariates, ids) {
   samples <- which(ids %in% listed)
   check_samples(ids, listed, "phenotypes")
   if (!is.null(covariates)) {
-    covariates <- covariate_table(read_covariates(covariates), ids)
+    covariates <- covariate_table(read_covariates(covariates, ids), ids)
     samples <- samples[stats::complete.cases(take_rows(covariates, samples))]
     if (length(samples) < 3) {
       stop_h2d2("bad_samples", "Fewer than 3 samples have genotypes, ",
@@ -74,7 +74,8 @@ check_samples <- function(ids, listed, name) {
 
 phenotype_intervals <- function(table) {
   ids <- as.character(table[[4]])
-  if (!length(ids) || anyNA(ids) || anyDuplicated(ids)) {
+  if (!length(ids)) stop_h2d2("bad_column", "`phenotypes` has no rows.")
+  if (anyNA(ids) || anyDuplicated(ids)) {
     stop_h2d2(
       "bad_column", "`phenotypes` needs rows that start with the chromosome, ",
       "start, end and a unique ID. Its ID column, `", names(table)[4],
@@ -93,19 +94,36 @@ phenotype_intervals <- function(table) {
 }
 
 # Files are read as text, which keeps sample IDs such as "007" as they are.
-read_covariates <- function(covariates) {
+read_covariates <- function(covariates, ids) {
   if (is.matrix(covariates)) {
     as.data.frame(covariates)
   } else if (is.character(covariates)) {
-    read_table_file(check_file(covariates), text = TRUE)
+    table <- read_table_file(check_file(covariates), text = TRUE)
+    if (!has_no_header(table, ids)) {
+      return(table)
+    }
+    table <- read_table_file(covariates, header = FALSE, text = TRUE)
+    has_fid <- length(table) > 1 &&
+      sum(ids %in% table[[2]]) >= sum(ids %in% table[[1]])
+    labels <- c(if (has_fid) "FID", "IID")
+    stats::setNames(table, replace(names(table), seq_along(labels), labels))
   } else {
     source_table(covariates, "covariates")
   }
 }
 
+# As GCTA writes them: a column of sample IDs is headed by one more.
+has_no_header <- function(table, ids) {
+  any(vapply(seq_len(min(2, length(table))), function(k) {
+    names(table)[k] %in% setdiff(ids, table[[k]]) &&
+      sum(ids %in% table[[k]]) > sum(ids %in% names(table))
+  }, NA))
+}
+
 # A column for each covariate and a row for each of `ids`, NA where not listed.
 covariate_table <- function(table, ids) {
-  is_label <- name_key(names(table)) %in% c("fid", "iid")
+  # write.csv() leaves its column of row numbers without a name.
+  is_label <- name_key(names(table)) %in% c("fid", "iid") | names(table) == ""
   holders <- c(
     list(names(table)),
     table[order(name_key(names(table)) != "iid")[seq_len(min(2, ncol(table)))]],
@@ -128,7 +146,8 @@ covariate_table <- function(table, ids) {
 
 # Numbers with a stray word among them must not become hundreds of categories.
 as_covariate <- function(x, number) {
-  is_number <- !is.factor(x) && mean(looks_numeric(x[!is.na(x)])) > 0.5
+  is_number <- !is.factor(x) &&
+    mean(looks_numeric(chartr(",", ".", x[!is.na(x)]))) > 0.5
   if (isFALSE(is_number)) {
     return(as.character(x))
   }
@@ -136,6 +155,7 @@ as_covariate <- function(x, number) {
   if (any(is.infinite(x))) {
     stop_h2d2("bad_column", "Covariate ", number, " has an infinite value.")
   }
+  check_missing_code(x, "covariates")
   x
 }
 

@@ -1,6 +1,7 @@
 #include "ld/mend.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace h2d2r {
@@ -55,7 +56,8 @@ void mirror_triangle(const Square& r, Triangle empty) {
 double largest_asymmetry(const Square& r) {
   double largest = 0;
   for_each_pair(r, [&](double upper, double lower) {
-    if (upper != lower) largest = std::fmax(largest, std::abs(upper - lower));
+    if (upper == lower || (std::isnan(upper) && std::isnan(lower))) return;
+    largest = std::fmax(std::max(largest, DBL_MIN), std::abs(upper - lower));
   });
   return largest;
 }

@@ -25,7 +25,8 @@ Triangle empty_triangle(const Square& r);
 // Fills the `empty` triangle from the other.
 void mirror_triangle(const Square& r, Triangle empty);
 
-// The largest difference between an entry and its mirror image, ignoring NaN.
+// The largest difference between an entry and its mirror image. A NaN on one
+// side alone counts as the least difference there can be.
 double largest_asymmetry(const Square& r);
 
 void average_triangles(const Square& r);

@@ -43,3 +43,8 @@ test_that("region depth equals a direct count", {
   }, variants$chr, variants$pos, USE.NAMES = FALSE)
   expect_equal(region_depth(regions, variants), direct)
 })
+
+test_that("regions in megabases are refused", {
+  expect_error(h2d2r:::as_regions(data.frame(chr = 1, start = 1.5, end = 2.5)),
+               "whole base pairs")
+})

@@ -219,3 +219,18 @@ test_that("the sample files agree with each other", {
   expect_lt(max(abs(pairs - exact)[exact^2 > 0.2]), 1e-6)
   expect_lt(max(abs(sample_ld("ldstore.bcor") - sample_ld("ldstore.ld"))), 1e-6)
 })
+
+test_that("labels and missing values in text matrices are read as meant", {
+  read <- function(...) read_ld(local_text_file(c(...), ".ld"))
+  R <- matrix(c(1, 0.5, 0.2, 0.5, 1, 0.5, 0.2, 0.5, 1), 3)
+  expect_equal(read(",0,1,2", "0,1,0.5,0.2", "1,0.5,1,0.5", "2,0.2,0.5,1"), R)
+  expect_equal(read("0,1,2", "1,0.5,0.2", "0.5,1,0.5", "0.2,0.5,1"), R)
+  expect_equal(
+    read("id a b c", "c 0.2 0.5 1", "a 1 0.5 0.2", "b 0.5 1 0.5"),
+    `dimnames<-`(R, rep(list(letters[1:3]), 2))
+  )
+  monomorphic <- read("1", "nan nan", "0 nan 1")
+  expect_equal(is.na(monomorphic), row(R) == 2 | col(R) == 2)
+  one_sided <- read("1 NA 0.2", "0.5 1 0.5", "0.2 0.5 1")
+  expect_equal(is.na(one_sided), row(R) + col(R) == 3)
+})
