@@ -1,6 +1,21 @@
-# The one engine behind every entry point. `likelihood` holds mu and W, and
-# `signals` are variants to start from. Returns NULL if the effects run away.
-fit_locus <- function(locus, likelihood, signals, mismatch, options) {
+exact_ld <- list(verdict = "assumed", tau = 1, lambda = 0, panel_size = NULL)
+
+# The one engine behind every entry point. `mismatch` says how far to widen the
+# likelihood, and `signals` are variants to start from. Returns NULL if the
+# effects run away.
+fit_locus <- function(locus, mismatch, signals, options) {
+  likelihood <- list(mu = locus$mu, w = locus$ld)
+  if (mismatch$verdict == "widened" || locus$uneven_n) {
+    likelihood <- cpp_widen(locus, mismatch$tau, mismatch$lambda, signals)
+    on.exit(cpp_release_matrix(likelihood$w))
+    options$estimate_residual_variance <- FALSE
+  }
+  likelihood$in_sample <- locus$in_sample
+  sample_locus(locus, likelihood, signals, mismatch, options)
+}
+
+# `likelihood` holds mu and W.
+sample_locus <- function(locus, likelihood, signals, mismatch, options) {
   control <- options$control
   locus$position <- if (!is.null(options$position)) {
     as_per_variant(options$position, "position", locus$variants)

@@ -4,6 +4,11 @@
 #' mean, and people with a missing trait or covariate are left out. A missing
 #' value must be `NA`: PLINK's -9 is an error.
 #'
+#' If one person accounts for over a quarter of a quantitative trait's variance,
+#' combinations of variants could fit that person and give false sets. The fit
+#' then warns, and widens the likelihood as for LD error, with `lambda` at half
+#' that share and the residual variance held at the trait's variance.
+#'
 #' @param X Numeric matrix, data frame or sparse `Matrix` of genotypes, with a
 #'   row for each person and at most 50,000 columns.
 #' @param y Numeric vector, logical vector or two-level factor: the trait. One
@@ -61,12 +66,11 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
   }
   locus <- in_sample_locus(statistics, variants, trait$yty, trait$df, mean(y))
   locus$n_people <- length(y)
-  if (length(unique(y)) == 2) {
-    locus$case_fraction <- mean(y == max(y))
-  } else {
-    locus$has_outlier <- check_outlier(trait$residual^2 / trait$yty)
-  }
-  fit <- fit_in_sample(locus, options) %||% stop_runaway("`X` and `y`")
+  is_binary <- length(unique(y)) == 2
+  if (is_binary) locus$case_fraction <- mean(y == max(y))
+  mismatch <- if (is_binary) exact_ld else outlier_allowance(trait)
+  fit <- fit_in_sample(locus, mismatch, options) %||%
+    stop_runaway("`X` and `y`")
   fit$fitted <- stats::predict(fit, X)
   fit
 }
@@ -197,15 +201,17 @@ adjust_trait <- function(y, design) {
 }
 
 # Variants that cancel in everyone else can fit one extreme person, and then
-# look like a strong signal. `share` is each person's part of the variance.
-check_outlier <- function(share) {
-  found <- max(share) > max(0.25, 40 / length(share))
-  if (found) {
-    warn_h2d2(
-      "trait_outlier", "One person accounts for ", round(100 * max(share)),
-      "% of the trait's variance, which can give false sets. Normalise the ",
-      "trait, as with qnorm((rank(y) - 0.5) / length(y))."
-    )
+# look like a strong signal. The widening made for LD error rules that out.
+outlier_allowance <- function(trait) {
+  share <- max(trait$residual^2) / trait$yty
+  if (share < max(0.25, 40 / length(trait$residual))) {
+    return(exact_ld)
   }
-  found
+  warn_h2d2(
+    "trait_outlier", "One person accounts for ", round(100 * share), "% of ",
+    "the trait's variance, so the likelihood was widened, which costs power. ",
+    "Normalise the trait, as with qnorm((rank(y) - 0.5) / length(y))."
+  )
+  list(verdict = "widened", tau = 1, lambda = share / 2, panel_size = NULL,
+       cause = "The trait has an extreme value")
 }

@@ -24,7 +24,8 @@
 #' * `diagnostics`: `converged`; each variant's `rhat`; the Monte Carlo standard
 #'   errors `cl_mcse` and `set_mcse`; `chains`; and `sweeps` for each chain.
 #' * `mismatch`: the `verdict` on the LD (`"assumed"`, `"exact"` or
-#'   `"widened"`), `tau`, `lambda` and `panel_size`.
+#'   `"widened"`), `tau`, `lambda` and `panel_size`, and the `cause` of any
+#'   widening that is not due to the LD.
 #' * `set_aside`: the `index`, `variant` and `reason` of variants left out of
 #'   the fit. Their `cl`, `mean` and `sd` are zero.
 #' * `format_version`: that of the saved object.

@@ -17,7 +17,7 @@ prior_a <- function(locus, options) {
   if (!any(eligible)) {
     stop_h2d2(
       "bad_argument", "No variant is left to fit: each is constant, set ",
-      "aside, or has zero `prior_weights`."
+      "aside, within `maf_thresh`, or has zero `prior_weights`."
     )
   }
   a <- options$a %||% (2 / (sum(eligible) + 400))
@@ -45,7 +45,16 @@ prior_a <- function(locus, options) {
 
 too_rare <- function(maf, maf_thresh, variants) {
   check_number(maf_thresh, 0, 0.5)
-  if (!is.null(maf)) as_per_variant(maf, "maf", variants) <= maf_thresh
+  if (is.null(maf)) {
+    if (maf_thresh > 0) stop_h2d2("bad_argument", "`maf_thresh` needs `maf`.")
+    return(NULL)
+  }
+  maf <- minor(as_per_variant(maf, "maf", variants))
+  if (any(maf < 0, na.rm = TRUE)) {
+    stop_variants("maf", "is not between 0 and 1", variants, which(maf < 0),
+                  "Give frequencies, not percentages.")
+  }
+  maf <= maf_thresh + 1e-12
 }
 
 # A number, or NULL when the sampler is to learn it.
@@ -57,10 +66,10 @@ prior_b <- function(locus, a, options) {
   (1 - h2) * sum(a) / h2
 }
 
-# The lower bound on a learned b. Huge effects that cancel can fit LD error or
-# an extreme person, so their prior scale is then kept near the strongest z.
+# The lower bound on a learned b. Error can be fitted by huge effects that
+# cancel, so with it their prior scale is kept near the strongest z-score.
 smallest_b <- function(locus, mismatch) {
-  if (mismatch$verdict != "widened" && !isTRUE(locus$has_outlier)) {
+  if (mismatch$verdict != "widened") {
     return(1)
   }
   max(locus$n / (max(locus$mu[locus$usable]^2) + 25), 1)

@@ -92,7 +92,7 @@ h2d2_rss <- function(z = NULL, R, n = NULL, ..., bhat = NULL, shat = NULL,
     allele_scale = if (!is.null(bhat)) statistics$shat * scores$z_unit
   ))
   if (trusted && is.null(panel_size)) {
-    fit <- fit_under(locus, exact_ld, cpp_pilot_signals(locus), options)
+    fit <- fit_locus(locus, exact_ld, cpp_pilot_signals(locus), options)
     if (!is.null(fit)) {
       return(fit)
     }
@@ -124,8 +124,6 @@ as_z_scores <- function(z, bhat, shat) {
   list(z = bhat / shat, shat = shat, source = "bhat")
 }
 
-exact_ld <- list(verdict = "assumed", tau = 1, lambda = 0, panel_size = NULL)
-
 # Error that the diagnosis missed shows as runaway effects. Each retry rules out
 # exact LD and widens the likelihood further, and a widened W is never
 # indefinite.
@@ -139,22 +137,10 @@ fit_with_mismatch <- function(locus, panel_size, options) {
     diagnosis <- diagnosed$diagnosis
     tried <- diagnosis$lambda <- max(diagnosis$lambda, least_lambda)
     mismatch <- mismatch_record(diagnosis, panel_size)
-    fit <- fit_under(diagnosed, mismatch, diagnosis$signals, options)
+    fit <- fit_locus(diagnosed, mismatch, diagnosis$signals, options)
     if (!is.null(fit)) {
       return(fit)
     }
   }
   stop_runaway("`z` and `R`")
-}
-
-# NULL if the effects run away.
-fit_under <- function(locus, mismatch, signals, options) {
-  likelihood <- list(mu = locus$mu, w = locus$ld)
-  if (mismatch$verdict == "widened" || locus$uneven_n) {
-    likelihood <- cpp_widen(locus, mismatch$tau, mismatch$lambda, signals)
-    on.exit(cpp_release_matrix(likelihood$w))
-    options$estimate_residual_variance <- FALSE
-  }
-  likelihood$in_sample <- FALSE
-  fit_locus(locus, likelihood, signals, mismatch, options)
 }

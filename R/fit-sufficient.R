@@ -64,7 +64,8 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
   locus$case_fraction <- case_fraction
   locus$neighbours <- scan$neighbours
   locus$excluded <- too_rare(maf, maf_thresh, variants)
-  fit_in_sample(locus, options) %||% stop_runaway("`XtX`, `Xty` and `yty`")
+  fit_in_sample(locus, exact_ld, options) %||%
+    stop_runaway("`XtX`, `Xty` and `yty`")
 }
 
 # Products of raw allele counts are whole numbers, and none is negative.
@@ -89,12 +90,12 @@ in_sample_locus <- function(statistics, variants, yty, df, y_mean) {
     usable = usable, reason = ifelse(usable, NA_character_, "no variation"),
     own = numeric(length(r)), neighbours = integer(), var_y = yty / df,
     allele_scale = ifelse(usable, sqrt(yty) / statistics$length, 0),
-    x_mean = statistics$mean, y_mean = y_mean
+    x_mean = statistics$mean, y_mean = y_mean, in_sample = TRUE,
+    uneven_n = FALSE
   )
 }
 
-fit_in_sample <- function(locus, options) {
+fit_in_sample <- function(locus, mismatch, options) {
   locus$threads <- options$control$threads
-  likelihood <- list(mu = locus$mu, w = locus$ld, in_sample = TRUE)
-  fit_locus(locus, likelihood, cpp_pilot_signals(locus), exact_ld, options)
+  fit_locus(locus, mismatch, cpp_pilot_signals(locus), options)
 }

@@ -2,6 +2,9 @@
 # from the C++ search.
 diagnose_scores <- function(scores, panel_size, may_be_exact = TRUE) {
   diagnosis <- cpp_diagnose(scores, panel_size %||% 0, may_be_exact)
+  if (is_widened(diagnosis)) {
+    diagnosis$lambda <- max(diagnosis$lambda, rounding_lambda(scores))
+  }
   scores$reason[diagnosis$outliers] <- paste(
     ifelse(diagnosis$flipped, "likely allele flip,", "outlier,"),
     "inconsistent with variant", scores$variants[diagnosis$witnesses]
@@ -9,6 +12,24 @@ diagnose_scores <- function(scores, panel_size, may_be_exact = TRUE) {
   scores$usable <- is.na(scores$reason)
   scores$diagnosis <- diagnosis
   scores
+}
+
+# Rounding gives each of a signal's proxies a column of R with its own errors.
+# Over all the scores these would favour one proxy at random, unless lambda is
+# well above sqrt(M) times the error that they cause in one score.
+rounding_lambda <- function(scores) {
+  error <- max(scores$mu^2) * rounding_step(scores$R)^2 / 12
+  16 * sqrt(length(scores$mu)) * error
+}
+
+# The spacing of the grid that the entries lie on, or zero.
+rounding_step <- function(R) {
+  values <- sort(unique(c(R[, spaced_rows(ncol(R), 5)])))
+  if (length(values) < 20) {
+    return(0)
+  }
+  step <- min(diff(values))
+  if (all(abs(values / step - round(values / step)) < 0.01)) step else 0
 }
 
 as_panel_size <- function(R_finite) { # nolint: object_name_linter.
@@ -24,10 +45,8 @@ describe_mismatch <- function(mismatch) {
     assumed = "LD was taken as exact.",
     exact = "LD agrees with the z-scores.",
     sprintf(
-      paste(
-        "LD has error%s, so the likelihood was widened",
-        "(tau = %.2f, lambda = %s)."
-      ),
+      "%s%s, so the likelihood was widened (tau = %.2f, lambda = %s).",
+      mismatch$cause %||% "LD has error",
       if (is.null(mismatch$panel_size)) {
         ""
       } else {

@@ -44,7 +44,7 @@ as_scores <- function(z, R, n, z_method, threads, source = "z") {
     variants = variants, z = z, z_unit = z_unit, n = n, mu = mu,
     reason = reason, usable = usable, R = ld$R, ld = ld$handle,
     neighbours = ld$scan$neighbours, has_negative = ld$scan$has_negative,
-    threads = threads,
+    threads = threads, in_sample = FALSE,
     # Rounding, and the tests' own approximations, leave this much.
     own = sample_error + 3e-4 + (0.002 * mu)^2,
     uneven_n = max(sample_error) > 1e-3

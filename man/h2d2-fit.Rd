@@ -54,7 +54,8 @@ mean.
 \item \code{diagnostics}: \code{converged}; each variant's \code{rhat}; the Monte Carlo standard
 errors \code{cl_mcse} and \code{set_mcse}; \code{chains}; and \code{sweeps} for each chain.
 \item \code{mismatch}: the \code{verdict} on the LD (\code{"assumed"}, \code{"exact"} or
-\code{"widened"}), \code{tau}, \code{lambda} and \code{panel_size}.
+\code{"widened"}), \code{tau}, \code{lambda} and \code{panel_size}, and the \code{cause} of any
+widening that is not due to the LD.
 \item \code{set_aside}: the \code{index}, \code{variant} and \code{reason} of variants left out of
 the fit. Their \code{cl}, \code{mean} and \code{sd} are zero.
 \item \code{format_version}: that of the saved object.

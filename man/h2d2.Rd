@@ -70,6 +70,12 @@ Takes the place of \code{susieR::susie()}. Missing genotypes get their variant's
 mean, and people with a missing trait or covariate are left out. A missing
 value must be \code{NA}: PLINK's -9 is an error.
 }
+\details{
+If one person accounts for over a quarter of a quantitative trait's variance,
+combinations of variants could fit that person and give false sets. The fit
+then warns, and widens the likelihood as for LD error, with \code{lambda} at half
+that share and the residual variance held at the trait's variance.
+}
 \examples{
 fit <- with(fam118a, h2d2(X, y, covariates = covariates))
 fit

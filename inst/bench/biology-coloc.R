@@ -4,7 +4,7 @@
 #   Rscript inst/bench/biology-coloc.R [pairs]
 source("inst/bench/common.R")
 print_platform()
-count <- as.integer(c(commandArgs(TRUE), 200)[1])
+count <- as.integer(c(commandArgs(TRUE), 600)[1])
 n <- 50000
 set.seed(1)
 

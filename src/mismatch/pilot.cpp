@@ -129,13 +129,18 @@ void Pilot::add(int variant) {
                     static_cast<int>(earlier.size()), column.data(), size);
   // A score that the signals nearly predict is mostly error, and is shrunk.
   const double left = std::max(unexplained_[variant], 0.0);
-  const double root = std::sqrt(left + prior_precision_ / 10 +
-                                2 * (1 - left) * noise_.lambda / noise_.tau);
+  double variance = left + prior_precision_ / 10 +
+                    2 * (1 - left) * noise_.lambda / noise_.tau;
+  // An indefinite R would let it explain more of a variant than is left. Its
+  // errors would then pass for further signals, and theirs for larger ones.
+  for (int j = 0; j < size; ++j) {
+    const double room = std::max(unexplained_[j], 0.0) + 0.01;
+    variance = std::max(variance, column[j] * column[j] / room);
+  }
+  const double root = std::sqrt(variance);
   const double step = residual_[variant] / root;
   for (int j = 0; j < size; ++j) {
-    // An indefinite R must not explain more of a variant than is left of it.
-    const double most = std::sqrt(std::max(unexplained_[j], 0.0) + 0.01);
-    column[j] = std::clamp(column[j] / root, -most, most);
+    column[j] /= root;
     residual_[j] -= step * column[j];
     unexplained_[j] -= column[j] * column[j];
   }

@@ -229,3 +229,23 @@ test_that("mending keeps the entries it can, in any tile of the matrix", {
     expect_equal(mended(gapped)$R[-lost, -lost], R[-lost, -lost])
   }
 })
+
+test_that("an extreme person gives no false set, and hides no strong signal", {
+  X <- fam118a$X
+  for (seed in c(1, 5)) {
+    set.seed(seed)
+    y <- replace(rnorm(358), seed, 40)
+    fit <- suppressWarnings(h2d2(X, y))
+    expect_null(fit$sets$cs)
+    expect_output(print(fit), "extreme value")
+  }
+  expect_sets_hold(suppressWarnings(h2d2(X, y + 2 * scale(X[, 300]))), 300)
+})
+
+test_that("frequencies are folded and checked", {
+  set.seed(1)
+  fit <- function(...) h2d2_rss(c(8, 8), diag(2), 1e4, ...)
+  expect_equal(fit(maf = c(0.999, 0.2), maf_thresh = 0.01)$cl[[1]], 0)
+  expect_error(fit(maf = c(5, 20)), "not percentages")
+  expect_error(fit(maf_thresh = 0.01), "needs `maf`")
+})

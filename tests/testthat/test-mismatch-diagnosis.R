@@ -162,3 +162,26 @@ test_that("LD that passes for exact is diagnosed again if effects run away", {
   expect_gt(fit$mismatch$tau, 1.5)
   expect_sets_hold(fit, intersect(locus$causal, unlist(fit$sets$cs)))
 })
+
+test_that("LD rounded to two decimals gives the set that exact LD gives", {
+  set.seed(1)
+  exact <- h2d2_rss(fam118a$z, R, 358)
+  rounded <- suppressWarnings(h2d2_rss(fam118a$z, round(R, 2), 358))
+  expect_length(rounded$sets$cs, 1)
+  expect_gt(sum(exact$cl[rounded$sets$cs$L1]), 0.85)
+  expect_equal(h2d2r:::rounding_step(round(R * 127) / 127), 1 / 127)
+  expect_equal(h2d2r:::rounding_step(0.9^abs(outer(1:30, 1:30, "-"))), 0)
+})
+
+test_that("thresholded LD does not blow up the estimate of its error", {
+  set.seed(1)
+  root <- example_root()
+  cut <- R * (abs(R) >= 0.1)
+  taus <- replicate(20, {
+    z <- z_on(root, effects_at(ncol(R), sample(ncol(R), 3), c(25, -15, 10)))
+    check <- suppressWarnings(check_ld(z, unname(cut), 1e5))
+    attr(check, "diagnosis")$mismatch$tau
+  })
+  # Even a panel of 100 people would give no more.
+  expect_lt(max(taus), 50)
+})
