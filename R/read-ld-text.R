@@ -51,7 +51,7 @@ symmetric <- function(R, file) {
 unpack_triangle <- function(values, size) {
   R <- matrix(0, size, size)
   for (i in seq_len(size)) R[1:i, i] <- values[i * (i - 1) / 2 + 1:i]
-  cpp_symmetrise(R, 0)
+  cpp_symmetrise(R, Inf)
 }
 
 # Rows in a triangle of this many values, diagonal included; may be fractional.

@@ -9,7 +9,8 @@ mismatch_settings <- function(scenario, ...) {
     new_setting(scenario, ld, blocks, loci = 200, ...)
   }
   c(
-    lapply(list("exact", 3000, 500, "flipped"), setting, "european"),
+    lapply(list("exact", 3000, 500, "flipped", "rounded", "sparse"), setting,
+           "european"),
     lapply(list("half", "separate"), setting, "eur")
   )
 }

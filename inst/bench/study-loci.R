@@ -70,7 +70,7 @@ flip_alleles <- function(locus, share = 0.01) {
 }
 
 # `ld` is "exact", "flipped", "half" (exact, in half of the people), "separate"
-# (from the other half), or the size of a resampled panel.
+# (from the other half), "rounded", "sparse", or the size of a resampled panel.
 study_locus <- function(setting, i, split) {
   block <- study_block(setting$blocks, i, split)
   set.seed(i + 1e4 * setting$seed + 1e6 * match(split, names(split_spans)))
@@ -84,6 +84,8 @@ study_locus <- function(setting, i, split) {
     locus <- do.call(simulate_locus, arguments)
   }
   if (ld == "flipped") locus <- flip_alleles(locus)
+  if (ld == "rounded") locus$R <- round(locus$R, 2)
+  if (ld == "sparse") locus$R[abs(locus$R) < 0.05] <- 0
   locus$panel_size <- panel_size
   locus
 }
