@@ -69,6 +69,10 @@ cpp_multiply_matrix <- function(handle, x) {
     .Call(`_h2d2r_cpp_multiply_matrix`, handle, x)
 }
 
+cpp_combine_columns <- function(handle, columns, weights) {
+    .Call(`_h2d2r_cpp_combine_columns`, handle, columns, weights)
+}
+
 cpp_summarise_genotypes <- function(genotypes, variants, covariates, trait, threads) {
     .Call(`_h2d2r_cpp_summarise_genotypes`, genotypes, variants, covariates, trait, threads)
 }

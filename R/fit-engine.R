@@ -39,6 +39,7 @@ sample_locus <- function(locus, likelihood, signals, mismatch, options) {
   if (is.null(sampled)) {
     return(NULL)
   }
+  sampled$evidence <- signal_evidence(sampled, locus, likelihood, mismatch)
   fit <- new_fit(sampled, locus, a, mismatch, options)
   if (fit$n < 50) {
     warn_h2d2(

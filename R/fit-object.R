@@ -5,7 +5,6 @@ new_fit <- function(sampled, locus, a, mismatch, options) {
   named <- function(x) stats::setNames(x, locus$variants)
   mean <- sampled$mean / sqrt(locus$n)
   h2 <- summarise_heritability(sampled$explained / locus$n)
-  is_borderline <- seq_along(sampled$signals) > length(sampled$sets)
   fit <- list(
     cl = named(pmin(abs(sampled$sign), 1)),
     mean = named(mean),
@@ -30,16 +29,10 @@ new_fit <- function(sampled, locus, a, mismatch, options) {
     ),
     draws = sampled$draws,
     candidates = list(index = sampled$candidates, ld = sampled$ld),
-    # For as_susie(). It keeps its own sets, as users may replace the fit's.
-    evidence = list(
-      u = sampled$signal_scores, d = sampled$diagonal,
-      precision = 1 / sampled$residual_variance,
-      borderline = lapply(sampled$signals[is_borderline], function(signal) {
-        sampled$candidates[signal$members]
-      })
-    ),
+    evidence = sampled$evidence,
     format_version = fit_format_version
   )
+  # as_susie() keeps its own sets, as users may replace the fit's.
   fit$sets <- fit$evidence$sets <- set_table(
     fit, sampled$sets, options$coverage, options$min_abs_corr
   )

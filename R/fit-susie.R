@@ -8,7 +8,9 @@
 #' means of the other signals and under the fit's allowance for LD error. As in
 #' SuSiE, the effect's prior variance is estimated from the signal. `alpha` and
 #' `pip` follow from those factors and the prior weights, so they describe the
-#' signals alone and differ a little from the credible levels.
+#' signals alone and differ a little from the credible levels. Where a finite
+#' panel explains the LD's error, the factors allow only for the part of it that
+#' the other signals bring, since a lone signal's z-scores need no LD.
 #'
 #' The fit's credible sets come first in `sets`. A set of SuSiE's says only
 #' where an effect is if it exists, which asks less than a credible level does,
@@ -33,11 +35,12 @@ as_susie <- function(fit) {
   weights <- fit$prior$a / sum(fit$prior$a)
   d <- pmax(evidence$d, 0) * evidence$precision
   usable <- !seq_along(d) %in% fit$set_aside$index
-  effects <- Map(function(u, members) {
-    u <- u * evidence$precision
+  effects <- Map(function(u, tau, members) {
+    u <- u * evidence$precision / tau
+    d <- d / tau
     variance <- max((u[members] / d[members])^2 - 1 / d[members], 1)
     single_effect(u * usable, d * usable, variance, weights)
-  }, evidence$u, c(evidence$sets$cs, evidence$borderline))
+  }, evidence$u, evidence$tau %||% 1, c(evidence$sets$cs, evidence$borderline))
   sets <- sets_of_effects(fit, effects)
   effects <- effects[lengths(sets) > 0]
   if (length(effects) == 0) effects <- list(single_effect(0, d, 0, weights))

@@ -204,6 +204,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_combine_columns
+std::vector<double> cpp_combine_columns(SEXP handle, SEXP columns, const std::vector<float>& weights);
+RcppExport SEXP _h2d2r_cpp_combine_columns(SEXP handleSEXP, SEXP columnsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<float>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_combine_columns(handle, columns, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarise_genotypes
 Rcpp::List cpp_summarise_genotypes(SEXP genotypes, int variants, const Rcpp::NumericMatrix& covariates, const Rcpp::NumericVector& trait, int threads);
 RcppExport SEXP _h2d2r_cpp_summarise_genotypes(SEXP genotypesSEXP, SEXP variantsSEXP, SEXP covariatesSEXP, SEXP traitSEXP, SEXP threadsSEXP) {
@@ -361,6 +373,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_scale_matrix", (DL_FUNC) &_h2d2r_cpp_scale_matrix, 2},
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
+    {"_h2d2r_cpp_combine_columns", (DL_FUNC) &_h2d2r_cpp_combine_columns, 3},
     {"_h2d2r_cpp_summarise_genotypes", (DL_FUNC) &_h2d2r_cpp_summarise_genotypes, 5},
     {"_h2d2r_cpp_mend_ld", (DL_FUNC) &_h2d2r_cpp_mend_ld, 2},
     {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},

@@ -40,7 +40,7 @@ List wrap_fit(const h2d2r::Fit& fit, const Doubles& diagonal) {
       _["candidates"] = to_one_based(fit.candidates.variants),
       _["ld"] = Rcpp::NumericMatrix(size, size, fit.candidates.ld.begin()),
       _["sets"] = wrap_sets(fit.sets), _["signals"] = wrap_sets(fit.signals),
-      _["signal_scores"] = fit.signal_scores, _["diagonal"] = diagonal,
+      _["diagonal"] = diagonal,
       _["largest_rhat"] = h2d2r::Sampler::kLargestRhat);
 }
 

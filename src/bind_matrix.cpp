@@ -60,6 +60,13 @@ Rcpp::NumericMatrix cpp_multiply_matrix(SEXP handle,
   return product;
 }
 
+// The sum of the given columns, each times its weight.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_combine_columns(SEXP handle, SEXP columns,
+                                        const std::vector<float>& weights) {
+  return MatrixHandle(handle)->combine(from_one_based(columns), weights);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_summarise_genotypes(SEXP genotypes, int variants,
                                    const Rcpp::NumericMatrix& covariates,

@@ -79,37 +79,6 @@ std::vector<double> explained_draws(const Draws& draws, const Matrix& ld,
   return explained;
 }
 
-// Allows for the other signals, and for any sizeable effect outside them that
-// is not in LD with this one.
-std::vector<double> signal_score(const Likelihood& likelihood, const Fit& fit,
-                                 const CredibleSet& set) {
-  constexpr double kNegligible = 0.05;
-  constexpr double kSameSignal = 0.3;
-  const Candidates& candidates = fit.candidates;
-  std::vector<bool> other(candidates.size());
-  for (int k = 0; k < candidates.size(); ++k) {
-    other[k] =
-        std::abs(candidates.r(k, set.members[0])) < kSameSignal &&
-        std::abs(fit.posterior.mean[candidates.variants[k]]) > kNegligible;
-  }
-  for (const CredibleSet& any : fit.signals) {
-    for (const int k : any.members) other[k] = &any != &set;
-  }
-  Floats sum(padded(likelihood.size()));
-  Floats column(sum.size());
-  const float* columns = column.data();
-  for (int k = 0; k < candidates.size(); ++k) {
-    if (!other[k]) continue;
-    const float theta = fit.posterior.mean[candidates.variants[k]];
-    likelihood.w.read(candidates.variants[k], column.data());
-    kernels().combine(sum.data(), &columns, &theta, 1, sum.data(),
-                      likelihood.size());
-  }
-  std::vector<double> score = likelihood.mu;
-  for (int j = 0; j < likelihood.size(); ++j) score[j] -= sum[j];
-  return score;
-}
-
 }  // namespace
 
 Fit fine_map(const Model& model, const Matrix& ld, const Settings& settings,
@@ -139,10 +108,6 @@ Fit fine_map(const Model& model, const Matrix& ld, const Settings& settings,
     }
   }
   fit.explained = explained_draws(fit.posterior.draws, ld, settings.threads);
-  fit.signal_scores.resize(fit.signals.size());
-  run_tasks(static_cast<int>(fit.signals.size()), settings.threads, [&](int i) {
-    fit.signal_scores[i] = signal_score(model.likelihood, fit, fit.signals[i]);
-  });
   return fit;
 }
 

@@ -24,9 +24,6 @@ struct Fit {
 
   // Draws of theta' R theta.
   std::vector<double> explained;
-
-  // For each signal, every variant's u given the other signals; see Sites.
-  std::vector<std::vector<double>> signal_scores;
 };
 
 // Samples until the levels of variants and of sets are all precise. `ld` is R,

@@ -29,6 +29,18 @@ std::unique_ptr<Matrix> Matrix::scaled(const double* entries,
   return matrix;
 }
 
+std::vector<double> Matrix::combine(const std::vector<int>& columns,
+                                    const std::vector<float>& weights) const {
+  Floats sum(padded(size_));
+  Floats column(sum.size());
+  const float* entries = column.data();
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    read(columns[i], column.data());
+    kernels().combine(sum.data(), &entries, &weights[i], 1, sum.data(), size_);
+  }
+  return {sum.begin(), sum.begin() + size_};
+}
+
 double Matrix::product(int row, const Effects& effects) const {
   double sum = 0;
   for (const Effect& effect : effects) {

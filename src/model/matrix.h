@@ -37,6 +37,10 @@ class Matrix {
 
   float* writable_column(int column) { return floats_.data() + offset(column); }
 
+  // The sum of the given columns, each times its weight.
+  std::vector<double> combine(const std::vector<int>& columns,
+                              const std::vector<float>& weights) const;
+
   // Row `row` times the effects.
   double product(int row, const Effects& effects) const;
 
