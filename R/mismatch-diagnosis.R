@@ -14,12 +14,12 @@ diagnose_scores <- function(scores, panel_size, may_be_exact = TRUE) {
   scores
 }
 
-# Rounding gives each of a signal's proxies a column of R with its own errors.
-# Over all the scores these would favour one proxy at random, unless lambda is
-# well above sqrt(M) times the error that they cause in one score.
+# Rounding moves the eigenvalues of R by up to 2 sd sqrt(M). It also gives each
+# of a signal's proxies a column with its own errors, which over all the scores
+# would favour one at random unless lambda is well above sqrt(M) (z sd)^2.
 rounding_lambda <- function(scores) {
-  error <- max(scores$mu^2) * rounding_step(scores$R)^2 / 12
-  16 * sqrt(length(scores$mu)) * error
+  sd <- rounding_step(scores$R) / sqrt(12)
+  sqrt(length(scores$mu)) * max(2 * sd, 16 * max(scores$mu^2) * sd^2)
 }
 
 # The spacing of the grid that the entries lie on, or zero.
