@@ -1,12 +1,13 @@
 #include "parallel/tasks.h"
 
-#include <RcppParallel.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <vector>
+
+#include "parallel/backend.h"
 
 namespace h2d2r {
 namespace {
