@@ -34,6 +34,7 @@ test_that("a fit is the same when a fork is first to load the package", {
 test_that("the baseline kernels agree with the fastest ones", {
   expected <- eval(seeded_levels)
   withr::local_envvar(H2D2R_KERNELS = "baseline")
+  expect_equal(h2d2r:::cpp_kernel_name(), "baseline")
   expect_lt(max(abs(value_in_new_process(seeded_levels) - expected)), 0.05)
 })
 
