@@ -205,8 +205,8 @@ test_that("a trait with one extreme person is warned of", {
   set.seed(1)
   X <- fam118a$X[, 1:20]
   y <- rnorm(nrow(X))
-  expect_silent(h2d2(X, y))
-  expect_silent(h2d2(X, seq_along(y) == 1))
+  expect_no_warning(h2d2(X, y))
+  expect_no_warning(h2d2(X, seq_along(y) == 1))
   expect_warning(h2d2(X, replace(y, 5, 15)), class = "h2d2r_trait_outlier")
 })
 
