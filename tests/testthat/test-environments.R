@@ -42,6 +42,8 @@ test_that("a knitted fit prints and plots, and shows no progress", {
   skip_if_not_installed("knitr")
   skip_if_not(capabilities("png"))
   withr::local_dir(withr::local_tempdir())
+  withr::local_options(list(knitr.in.progress = NULL))
+  expect_true(h2d2_control()$progress)
   document <- knitr::knit(quiet = TRUE, envir = new.env(), text = c(
     "```{r fit, echo = FALSE, comment = ''}",
     "fit <- h2d2(fam118a$X, fam118a$y)",
