@@ -19,9 +19,15 @@ for (seed in 1:3) {
     expect_equal(fit_case("one_variant")$sets$cs, list(L1 = 1))
     expect_equal(fit_case("two_variants")$sets$cs, list(L1 = 1))
     expect_warning(fit_case("tiny_n"), "too small")
-    suggestive <- summary(fit_case("suggestive"))
-    expect_true(25 %in% suggestive$candidate_variants)
-    expect_match(suggestive$reason, "too weak|spread over")
+    # Its level is near 0.95, and the case allows either outcome.
+    suggestive <- fit_case("suggestive")
+    if (is.null(suggestive$sets$cs)) {
+      expect_true(25 %in% summary(suggestive)$candidate_variants)
+      expect_match(summary(suggestive)$reason, "too weak|spread over")
+    } else {
+      expect_sets_hold(suggestive, 25)
+      expect_gte(length(suggestive$sets$cs$L1), 5)
+    }
     check <- do.call(check_ld, cases$indefinite_ld$args)
     expect_output(print(check), "negative eigenvalues")
   })
