@@ -123,7 +123,7 @@ gwas_variants <- function(sumstats, panel, n, qc) {
   columns <- c("index", "variant", "id", "chr", "pos", "effect_allele",
                "other_allele", "maf", "z", "n")
   state <- list(variants = sort_by_position(matched[columns]),
-                qc = attr(matched, "dropped"))
+                qc = attr(matched, "dropped")[names(empty_qc())])
   drop_variants(state, !is_placed(state$variants), "no position in the panel")
 }
 

@@ -1,6 +1,3 @@
-# Frequency tells the strand of an A/T or C/G variant only below this MAF.
-max_palindromic_maf <- 0.4
-
 turn_frequency <- function(frequency, turn) abs(turn - frequency)
 
 minor <- function(frequency) 0.5 - abs(frequency - 0.5)
@@ -30,17 +27,23 @@ filter_matches <- function(study, rows, matches, reference, limits) {
 
   swapped <- matches$swapped[rows]
   eaf <- turn_frequency(study$eaf[rows], swapped)
-  palindromic <- matches$kind[rows] == match("palindromic", match_kinds)
-  check_frequency_side(eaf, panel$alt_freq, palindromic)
-  if (limits$palindromic != "keep") {
-    at <- which(palindromic)
-    flip <- is_other_strand(eaf[at], panel$alt_freq[at])
-    if (limits$palindromic == "drop") flip[] <- NA
-    drop("A/T or C/G of unknown strand", at[is.na(flip)])
-    at <- at[which(flip)]
-    swapped[at] <- !swapped[at]
-    eaf[at] <- 1 - eaf[at]
+  at <- which(matches$kind[rows] == match("palindromic", match_kinds))
+  some <- setdiff(spaced_rows(length(rows), 1e5), at)
+  check_frequency_side(eaf[some], panel$alt_freq[some])
+  check_panel_fits(eaf[some], panel$alt_freq[some], study$n[rows[some]],
+                   reference$people, limits$fst)
+  flip <- switch(
+    limits$palindromic,
+    keep = logical(length(at)), drop = rep(NA, length(at)),
+    is_other_strand(eaf[at], panel$alt_freq[at])
+  )
+  if (limits$palindromic == "auto") {
+    flip <- follow_file_strand(flip, at, allele_strands(study, matches), rows)
   }
+  drop("A/T or C/G of unknown strand", at[is.na(flip)])
+  at <- at[which(flip)]
+  swapped[at] <- !swapped[at]
+  eaf[at] <- 1 - eaf[at]
   drop(
     "frequency differs from the panel's",
     which_differ(eaf, panel$alt_freq, reference$people, limits$logit_diff)
@@ -52,33 +55,6 @@ filter_matches <- function(study, rows, matches, reference, limits) {
   list2DF(list(
     row = rows, index = index, swapped = swapped, maf = maf, reason = reasons
   ))
-}
-
-# NA where the frequencies are too near one half to tell.
-is_other_strand <- function(eaf, alt_freq) {
-  clear <- pmax(minor(eaf), minor(alt_freq)) < max_palindromic_maf - 1e-9
-  ifelse(clear, (eaf > 0.5) != (alt_freq > 0.5), NA)
-}
-
-# If many frequencies mirror the panel's, either they are minor allele
-# frequencies or the effect allele is wrong, and with it the signs. Filtering
-# would hide that, and turn the A/T and C/G variants the wrong way.
-check_frequency_side <- function(eaf, alt_freq, palindromic) {
-  rows <- spaced_rows(length(eaf), 1e5)
-  rows <- rows[!palindromic[rows]]
-  mirrored <- is_other_strand(eaf[rows], alt_freq[rows]) &
-    abs(eaf[rows] + alt_freq[rows] - 1) < 0.05
-  mirrored <- mirrored[!is.na(eaf[rows]) & minor(alt_freq[rows]) < 0.35]
-  count <- sum(mirrored, na.rm = TRUE)
-  if (count >= 5 && count > 0.1 * length(mirrored)) {
-    stop_h2d2(
-      "mirrored_frequency", "For ", round(100 * count / length(mirrored)),
-      "% of variants, `eaf` is the panel's frequency of the other allele. If ",
-      "the effect allele is wrong, so are the signs: name it with ",
-      "read_sumstats(columns = c(effect_allele = )). If only the frequency ",
-      "is wrong (a MAF, say), correct it or pass `columns = c(eaf = NA)`."
-    )
-  }
 }
 
 # The paper's rule, for a panel of 275,768, with a floor for smaller panels.

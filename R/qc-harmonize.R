@@ -27,7 +27,10 @@
 #'   matched by ID, or `"id"`, which works across genome builds.
 #' @param palindromic What to do with A/T and C/G variants, whose alleles do not
 #'   show their strand. `"frequency"` orients those with a MAF below 0.4 in both
-#'   sources and drops the others. `"drop"` drops all. `"keep"` is for a study
+#'   sources and drops the others. `"auto"` also keeps the others if the file
+#'   has one strand: at least 20 variants show theirs by their alleles, and 99%
+#'   of these, and of those oriented by frequency, agree. It still drops one
+#'   whose neighbour disagrees. `"drop"` drops all. `"keep"` is for a study
 #'   known to be on the panel's strand.
 #' @param min_info Number: the least imputation quality.
 #' @param min_maf Number: the least minor allele frequency in the panel.
@@ -38,11 +41,17 @@
 #'   the panel's sampling noise always passes.
 #' @param max_se_ratio Number: the largest factor by which a standard error may
 #'   differ from that expected from the variant's sample size and frequency.
+#' @param max_fst Number: the largest Fst between the study and the panel, which
+#'   is an error of class `h2d2r_panel_misfit` to exceed; `Inf` goes on with any
+#'   panel. It is estimated from the 80th percentile of the gaps between the two
+#'   frequencies, if at least 50 variants have a MAF of 0.05 or more. Ten times
+#'   the part expected from sampling is allowed on top.
 #' @return A data frame of the kept variants in the panel's order: `index` (the
 #'   row in the panel), `variant` (the panel's ID), `id` (the study's), `chr`,
 #'   `pos`, `effect_allele` (the counted allele), `other_allele`, `beta`, `se`,
 #'   `z`, `p`, `n`, `eaf` and `maf` (the panel's). Its attribute `"dropped"` is
-#'   a data frame of `id`, `chr`, `pos`, `z` (as given) and `reason`.
+#'   a data frame of `id`, `chr`, `pos`, `z` (as given), `reason` and `index`
+#'   (the panel's row of the variant with these alleles, or `NA`).
 #' @export
 #' @examples
 #' folder <- system.file("extdata", package = "h2d2r")
@@ -53,19 +62,21 @@
 #' table(attr(aligned, "dropped")$reason)
 harmonize <- function(sumstats, reference, n = NULL,
                       match_by = c("position", "id"),
-                      palindromic = c("frequency", "drop", "keep"),
+                      palindromic = c("auto", "frequency", "drop", "keep"),
                       min_info = 0.3, min_maf = 0.01, min_hwe_p = 1e-6,
                       max_missing = 0.1, max_logit_diff = 0.5,
-                      max_se_ratio = 2) {
+                      max_se_ratio = 2, max_fst = 0.02) {
   match_by <- check_choice(match_by, c("position", "id"))
   limits <- list(
-    palindromic = check_choice(palindromic, c("frequency", "drop", "keep")),
+    palindromic = check_choice(palindromic,
+                               c("auto", "frequency", "drop", "keep")),
     info = check_number(min_info, 0, 1),
     maf = check_number(min_maf, 0, 0.5),
     hwe_p = check_number(min_hwe_p, 0, 1),
     missing = check_number(max_missing, 0, 1),
     logit_diff = check_ceiling(max_logit_diff, 0),
-    se_ratio = check_ceiling(max_se_ratio, 1)
+    se_ratio = check_ceiling(max_se_ratio, 1),
+    fst = check_ceiling(max_fst, 0)
   )
   study <- as_study(sumstats, n)
   reference <- as_reference(reference)
@@ -73,7 +84,7 @@ harmonize <- function(sumstats, reference, n = NULL,
   collect_garbage(nrow(outcome$kept))
   aligned <- align_study(study, outcome$kept, reference$variants)
   warn_lost_leads(aligned, outcome$dropped)
-  attr(aligned, "dropped") <- outcome$dropped
+  attr(aligned, "dropped") <- outcome$dropped[names(outcome$dropped) != "p"]
   aligned
 }
 
@@ -88,7 +99,7 @@ screen_variants <- function(study, reference, match_by, limits) {
   collect_garbage(length(rows))
   reasons[rows] <- found$reason <- mark_duplicates(found, study)
 
-  dropped <- list_dropped(study, reasons, matches$index, reference$variants)
+  dropped <- list_dropped(study, reasons, matches, reference$variants)
   kept <- take_rows(found[names(found) != "reason"], which(is.na(found$reason)))
   report_harmonized(kept, matches$kind, dropped)
   list(kept = kept, dropped = dropped)

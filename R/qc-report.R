@@ -1,10 +1,13 @@
 # Rows without a position take that of their site in the panel, if any.
-list_dropped <- function(study, reasons, index, variants) {
+list_dropped <- function(study, reasons, matches, variants) {
   rows <- which(!is.na(reasons))
-  dropped <- take_rows(study[c("id", "chr", "pos", "z")], rows)
-  dropped$chr <- fill_gaps(dropped$chr, variants$chr[index[rows]])
-  dropped$pos <- fill_gaps(dropped$pos, variants$pos[index[rows]])
+  site <- matches$index[rows]
+  dropped <- take_rows(study[c("id", "chr", "pos", "z", "p")], rows)
+  dropped$chr <- fill_gaps(dropped$chr, variants$chr[site])
+  dropped$pos <- fill_gaps(dropped$pos, variants$pos[site])
   dropped$reason <- drop_reasons[reasons[rows]]
+  unmatched <- (match_kinds %in% drop_reasons)[matches$kind[rows]]
+  dropped$index <- replace(site, unmatched, NA)
   dropped
 }
 
@@ -22,15 +25,11 @@ report_harmonized <- function(kept, kinds, dropped) {
     )
   }
   flips <- sum(kinds[kept$row] == match("other strand", match_kinds))
-  undecided <- counts[match("A/T or C/G of unknown strand", drop_reasons)]
-  advice <- if (undecided > 0 && flips == 0 && nrow(kept) >= 100) {
-    "\nAs the strands agree, `palindromic = \"keep\"` may be safe."
-  }
   inform_h2d2(
     "harmonized", "Kept ", format_count(nrow(kept)), " of ",
     count_of(length(kinds), "variant"), ": ", format_count(sum(kept$swapped)),
     " with the effect turned to the other allele, ", format_count(flips),
-    " from the other strand.", if (nrow(dropped)) " Dropped:", reasons, advice
+    " from the other strand.", if (nrow(dropped)) " Dropped:", reasons
   )
 }
 
@@ -50,6 +49,9 @@ warn_lost_leads <- function(kept, dropped, width = 250000) {
     do.call(pmax, c(near, 0, na.rm = TRUE))
   }
   chromosomes <- setdiff(kept$chr, NA)
+  # The strongest variants can lose their z-score to underflow, but keep a p.
+  unscored <- which(is.na(dropped$z))
+  dropped$z[unscored] <- stats::qnorm(dropped$p[unscored] / 2)
   lost <- strongest_by_bin(dropped)
   # A signal outside the stretch that the panel covers was never in question.
   spans <- chromosome_spans(kept, chromosomes) + c(-width, width)

@@ -9,13 +9,14 @@ harmonize(
   reference,
   n = NULL,
   match_by = c("position", "id"),
-  palindromic = c("frequency", "drop", "keep"),
+  palindromic = c("auto", "frequency", "drop", "keep"),
   min_info = 0.3,
   min_maf = 0.01,
   min_hwe_p = 1e-06,
   max_missing = 0.1,
   max_logit_diff = 0.5,
-  max_se_ratio = 2
+  max_se_ratio = 2,
+  max_fst = 0.02
 )
 }
 \arguments{
@@ -34,7 +35,10 @@ matched by ID, or \code{"id"}, which works across genome builds.}
 
 \item{palindromic}{What to do with A/T and C/G variants, whose alleles do not
 show their strand. \code{"frequency"} orients those with a MAF below 0.4 in both
-sources and drops the others. \code{"drop"} drops all. \code{"keep"} is for a study
+sources and drops the others. \code{"auto"} also keeps the others if the file
+has one strand: at least 20 variants show theirs by their alleles, and 99\%
+of these, and of those oriented by frequency, agree. It still drops one
+whose neighbour disagrees. \code{"drop"} drops all. \code{"keep"} is for a study
 known to be on the panel's strand.}
 
 \item{min_info}{Number: the least imputation quality.}
@@ -51,13 +55,20 @@ the panel's sampling noise always passes.}
 
 \item{max_se_ratio}{Number: the largest factor by which a standard error may
 differ from that expected from the variant's sample size and frequency.}
+
+\item{max_fst}{Number: the largest Fst between the study and the panel, which
+is an error of class \code{h2d2r_panel_misfit} to exceed; \code{Inf} goes on with any
+panel. It is estimated from the 80th percentile of the gaps between the two
+frequencies, if at least 50 variants have a MAF of 0.05 or more. Ten times
+the part expected from sampling is allowed on top.}
 }
 \value{
 A data frame of the kept variants in the panel's order: \code{index} (the
 row in the panel), \code{variant} (the panel's ID), \code{id} (the study's), \code{chr},
 \code{pos}, \code{effect_allele} (the counted allele), \code{other_allele}, \code{beta}, \code{se},
 \code{z}, \code{p}, \code{n}, \code{eaf} and \code{maf} (the panel's). Its attribute \code{"dropped"} is
-a data frame of \code{id}, \code{chr}, \code{pos}, \code{z} (as given) and \code{reason}.
+a data frame of \code{id}, \code{chr}, \code{pos}, \code{z} (as given), \code{reason} and \code{index}
+(the panel's row of the variant with these alleles, or \code{NA}).
 }
 \description{
 Finds each variant in the panel, turns its effect to the allele that the

@@ -37,7 +37,7 @@ test_that("allele order, strand, case and row order change nothing", {
   for (seed in 1:5) {
     withr::local_seed(seed)
     pair <- random_pair()
-    plain <- quietly(pair$study, pair$panel)
+    plain <- quietly(pair$study, pair$panel, palindromic = "frequency")
     expect_equal(plain$beta, pair$study$beta[plain$index])
     expect_gt(nrow(plain), 250)
 
@@ -207,4 +207,63 @@ test_that("a lost lead variant is named, and a lost proxy is not", {
                  class = "h2d2r_lead_lost")
   study$z[4] <- 7
   expect_no_warning(quietly(study, panel))
+})
+
+test_that("a lead whose standard error and p-value underflowed is named", {
+  panel <- data.frame(id = 1:3, chr = 1, pos = 1:3, alt = "A", ref = "G")
+  study <- data.frame(id = c("a", "lead", "c"), chr = 1, pos = 1:3, EA = "A",
+                      OA = c("G", "G", "C"), beta = 1, se = c(0.1, 0, 1),
+                      p = c(1.5e-23, 0, 0.32))
+  expect_warning(aligned <- quietly(study, panel), "1 signal: lead",
+                 class = "h2d2r_lead_lost")
+  expect_equal(attr(aligned, "dropped")$index, c(2, NA))
+})
+
+test_that("A/T and C/G variants follow a file that has one strand", {
+  withr::local_seed(6)
+  pair <- random_pair(900)
+  study <- pair$study[names(pair$study) != "eaf"]
+  other_strand <- function(study, rows) {
+    for (allele in c("effect_allele", "other_allele")) {
+      study[rows, allele] <- chartr("ACGT", "TGCA", study[rows, allele])
+    }
+    study
+  }
+  unclear <- which(study$effect_allele ==
+                     chartr("ACGT", "TGCA", study$other_allele))
+  lost <- function(study, ...) {
+    aligned <- quietly(study, pair$panel, ...)
+    expect_equal(aligned$beta, pair$study$beta[aligned$index])
+    setdiff(1:900, aligned$index)
+  }
+  expect_length(lost(study), 0)
+  expect_length(lost(other_strand(study, 1:900)), 0)
+  expect_equal(lost(study, palindromic = "frequency"), unclear)
+  expect_equal(lost(other_strand(study, sample(900, 90))), unclear)
+  expect_true(all(unclear %in% lost(other_strand(study, 1:90)[-5])))
+  # One inverted stretch costs only its own.
+  inverted <- unclear[100] + -3:3
+  expect_true(unclear[100] %in% lost(other_strand(study, inverted)))
+  expect_lt(length(lost(other_strand(study, inverted))), 10)
+  # Frequencies show that only these variants were never aligned.
+  mixed <- other_strand(pair$study, sample(unclear, 100))
+  expect_equal(lost(mixed), unclear[minor(pair$study$eaf[unclear]) >= 0.4])
+})
+
+test_that("a panel of another ancestry is refused, and a near one is not", {
+  withr::local_seed(7)
+  pair <- random_pair(600)
+  drifted <- function(fst) {
+    f <- pair$study$eaf
+    size <- 1 / (2 * fst) - 1
+    transform(pair$study, eaf = stats::rbeta(600, f * size, (1 - f) * size))
+  }
+  far <- drifted(0.1)
+  expect_error(quietly(far, pair$panel), "does not fit.*max_fst = Inf",
+               class = "h2d2r_panel_misfit")
+  expect_gt(nrow(quietly(far, pair$panel, max_fst = Inf)), 100)
+  near <- drifted(0.012)
+  expect_equal(estimate_fst(near$eaf, pair$study$eaf), 0.012, tolerance = 0.25)
+  near$eaf[1:30] <- stats::runif(30)
+  expect_gt(nrow(quietly(near, pair$panel)), 400)
 })
