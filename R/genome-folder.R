@@ -25,10 +25,38 @@ open_run_folder <- function(out_dir, seed, inputs) {
       "overwrite its ", enumerate(taken), ". Choose another `out_dir`."
     )
   }
+  # Only one process can create a folder, even where locks do not reach across
+  # machines.
+  parts <- file.path(out_dir, "parts")
+  if (!dir.create(parts, showWarnings = FALSE) && dir.exists(parts)) {
+    stop_folder_in_use(out_dir)
+  }
+  on.exit(if (!file.exists(path)) unlink(parts, recursive = TRUE))
   manifest <- list(package = "h2d2r", format = run_format, hashes = hashes,
                    seed = seed)
   save_atomically(manifest, path)
   seed
+}
+
+# Keeps other runs out of `out_dir` until the returned function is called. The
+# system drops the lock when its process dies, so a crashed run can be resumed.
+lock_run_folder <- function(out_dir) {
+  nothing <- function() NULL
+  if (is.null(out_dir)) {
+    return(nothing)
+  }
+  path <- file.path(out_dir, ".h2d2r.lock")
+  # filelock would make a file that the user's colleagues cannot open.
+  if (!file.exists(path)) file.create(path, showWarnings = FALSE)
+  # Some cluster file systems have no locks.
+  lock <- tryCatch(filelock::lock(path, timeout = 0), error = identity)
+  if (is.null(lock)) stop_folder_in_use(out_dir)
+  if (is_failure(lock)) nothing else function() filelock::unlock(lock)
+}
+
+stop_folder_in_use <- function(out_dir) {
+  stop_h2d2("bad_folder", "Another run is using '", out_dir, "'. Wait for it ",
+            "to end, or choose another `out_dir`.")
 }
 
 check_resume <- function(stored, hashes, out_dir) {
@@ -84,34 +112,56 @@ read_part <- function(path) {
   }
 }
 
-# Renaming is atomic, so `path` never holds half a file.
-write_atomically <- function(path, write) {
-  draft <- tempfile(".draft-", dirname(path))
-  on.exit(unlink(draft))
-  written <- tryCatch(
-    {
-      write(draft)
-      file.rename(draft, path)
-    },
-    warning = conditionMessage, error = conditionMessage
-  )
-  if (!isTRUE(written)) {
-    stop_h2d2("bad_folder", "Cannot write '", path, "': ", written)
+# Calls writers[[i]](draft) for each of `paths`, and renames the drafts only
+# when all are whole. Renaming is atomic, so a path never holds half a file.
+write_atomically <- function(paths, writers) {
+  drafts <- tempfile(rep(".draft-", length(paths)), dirname(paths))
+  on.exit(unlink(drafts))
+  attempt <- function(path, code) {
+    fail <- function(problem) {
+      stop_h2d2("bad_folder", "Cannot write '", path, "': ",
+                conditionMessage(problem), ". Check the folder's free space ",
+                "and permissions, and repeat the call.")
+    }
+    tryCatch(code, error = fail, warning = fail)
+  }
+  Map(function(path, draft, write) attempt(path, write(draft)),
+      paths, drafts, c(writers))
+  Map(function(path, draft) attempt(path, file.rename(draft, path)),
+      paths, drafts)
+  invisible()
+}
+
+rds_writer <- function(x) function(draft) saveRDS(x, draft, compress = FALSE)
+
+save_atomically <- function(x, path) write_atomically(path, rds_writer(x))
+
+tsv_writer <- function(table) {
+  function(draft) {
+    data.table::fwrite(lapply(table, as_inert), draft, sep = "\t", eol = "\n",
+                       na = "NA", quote = FALSE, scipen = 5)
+    # fwrite() does not notice when a full disk takes only part of a write.
+    if (count_line_ends(draft) != nrow(table) + 1) {
+      stop("only part of it was stored")
+    }
   }
 }
 
-save_atomically <- function(x, path) {
-  write_atomically(path, function(draft) saveRDS(x, draft, compress = FALSE))
+count_line_ends <- function(path) {
+  connection <- file(path, "rb")
+  on.exit(close(connection))
+  count <- 0
+  while (length(bytes <- readBin(connection, "raw", 2^22))) {
+    count <- count + length(grepRaw("\n", bytes, fixed = TRUE, all = TRUE))
+  }
+  count
 }
 
 write_run <- function(run, out_dir) {
-  for (name in run_tables) {
-    write_atomically(file.path(out_dir, paste0(name, ".tsv")), function(draft) {
-      data.table::fwrite(lapply(run[[name]], as_inert), draft, sep = "\t",
-                         na = "NA", quote = FALSE, scipen = 5)
-    })
-  }
-  save_atomically(run, file.path(out_dir, "run.rds"))
+  write_atomically(
+    file.path(out_dir, c(paste0(run_tables, ".tsv"), "run.rds")),
+    c(lapply(run[run_tables], tsv_writer), rds_writer(run))
+  )
 }
 
 # Text that stays in its cell, and that a spreadsheet will not run as a formula.

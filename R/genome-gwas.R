@@ -13,7 +13,8 @@
 #'
 #' With `out_dir`, each region's result is stored as it finishes. The same call
 #' then resumes a stopped run with its first seed, and retries failed regions; a
-#' call with other inputs or settings is refused. A finished run leaves
+#' call with other inputs or settings is refused, as is any while a run is using
+#' the folder. Ctrl-C stops every worker within a region. A finished run leaves
 #' `variants.tsv`, `sets.tsv`, `regions.tsv`, `qc.tsv`, and itself as `run.rds`.
 #'
 #' @section The paper's settings:
@@ -73,6 +74,8 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
   check_flag(dentist)
   settings <- gwas_settings(list(...), panel)
   out_dir <- as_out_dir(out_dir)
+  unlock <- lock_run_folder(out_dir)
+  on.exit(unlock())
 
   state <- gwas_variants(sumstats, panel, n, qc) |>
     drop_excluded(exclude, panel) |>

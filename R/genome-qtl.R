@@ -42,6 +42,8 @@ h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
     trial = list(X = cbind(sin(1:50), cos(1:50)), y = 1:50 %% 7)
   )
   out_dir <- as_out_dir(out_dir)
+  unlock <- lock_run_folder(out_dir)
+  on.exit(unlock())
 
   data <- qtl_data(phenotypes, covariates, panel$samples$iid)
   regions <- data$phenotypes

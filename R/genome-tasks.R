@@ -13,28 +13,103 @@ map_tasks <- function(count, task_of, work, shared, folder, label) {
   if (!length(pending)) {
     return(results)
   }
+  permit <- issue_permit(folder)
+  on.exit(unlink(permit))
   progress <- progressr::progressor(length(pending), message = label)
-  workers <- future::nbrOfWorkers()
-  # A worker that dies loses only what it had not stored of its chunk.
-  survive <- function(code) {
-    if (workers == 1) code else tryCatch(code, FutureError = identity)
+  job_of <- function(chunk) {
+    list(tasks = lapply(chunk, task_of), paths = paths[chunk], work = work,
+         shared = shared, progress = progress, permit = permit)
   }
-  chunks <- deal_chunks(pending, workers)
-  futures <- lapply(chunks, function(chunk) {
-    job <- list(tasks = lapply(chunk, task_of), paths = paths[chunk],
-                work = work, shared = shared, progress = progress)
-    survive(future::future(
-      run_chunk(job), globals = list(run_chunk = run_chunk, job = job),
-      seed = NULL
-    ))
-  })
+  chunks <- deal_chunks(pending, future::nbrOfWorkers())
+  values <- if (plan_is_local()) {
+    # A future would take Ctrl-C for the end of its own chunk.
+    lapply(chunks, function(chunk) run_chunk(job_of(chunk)))
+  } else {
+    run_on_workers(chunks, job_of)
+  }
   for (i in seq_along(chunks)) {
-    value <- futures[[i]]
-    if (!is_failure(value)) value <- survive(future::value(value))
+    value <- values[[i]]
+    # A worker that dies loses only what it had not stored of its chunk.
     if (is_failure(value)) value <- stored(chunks[[i]], as_failure(value))
     results[chunks[[i]]] <- value
   }
   results
+}
+
+# A file that workers need in order to go on. It goes when the call ends, by
+# Ctrl-C too, or when a later call takes over the folder of one that crashed.
+issue_permit <- function(folder) {
+  if (!is.null(folder)) {
+    unlink(dir(folder, "^\\.permit-", all.files = TRUE, full.names = TRUE))
+  }
+  permit <- tempfile(".permit-", folder %||% tempdir(check = TRUE))
+  write_atomically(permit, file.create)
+  permit
+}
+
+# A worker on another machine cannot see this one's temporary folder.
+check_permit <- function(permit) {
+  if (!file.exists(permit) && dir.exists(dirname(permit))) {
+    stop_h2d2("stopped_run", "The run was stopped, because another took over '",
+              dirname(permit), "'. Give each run its own `out_dir`.")
+  }
+}
+
+# Plans of one worker may or may not use this process.
+plan_is_local <- function() {
+  inherits(future::plan(), "sequential") || future::nbrOfWorkers() == 1 &&
+    identical(survive(future::value(future::future(Sys.getpid()))),
+              Sys.getpid())
+}
+
+# Back ends report a lost worker by errors of many classes. This package's own,
+# such as a full disk, end the run.
+survive <- function(code) {
+  tryCatch(code, error = function(e) {
+    if (inherits(e, "h2d2r_error")) stop(e) else e
+  })
+}
+
+# Waits for at least one of `futures` to end, and tells which have.
+await_any <- function(futures) {
+  is_over <- function(future) !isFALSE(survive(future::resolved(future)))
+  while (!any(over <- vapply(futures, is_over, NA))) Sys.sleep(0.02)
+  over
+}
+
+# Each chunk's results, or the error of the worker that it was lost with.
+run_on_workers <- function(chunks, job_of) {
+  values <- futures <- vector("list", length(chunks))
+  running <- integer()
+  collect_finished <- function() {
+    over <- await_any(futures[running])
+    for (i in running[over]) {
+      values[[i]] <<- survive(future::value(futures[[i]]))
+      futures[i] <<- list(NULL)
+    }
+    running <<- running[!over]
+  }
+  for (i in seq_along(chunks)) {
+    job <- job_of(chunks[[i]])
+    # A dead worker's error is raised by every launch that has to wait for a
+    # place, so that launch is tried again once a place is free.
+    repeat {
+      launched <- survive(future::future(
+        run_chunk(job), globals = list(run_chunk = run_chunk, job = job),
+        seed = NULL
+      ))
+      if (!is_failure(launched) || !length(running)) break
+      collect_finished()
+    }
+    if (is_failure(launched)) {
+      values[[i]] <- launched
+    } else {
+      futures[[i]] <- launched
+      running <- c(running, i)
+    }
+  }
+  while (length(running)) collect_finished()
+  values
 }
 
 # A future can be a whole Slurm job, so each takes many tasks. Several for each
@@ -47,6 +122,7 @@ deal_chunks <- function(tasks, workers) {
 run_chunk <- function(job) {
   lapply(seq_along(job$tasks), function(i) {
     result <- tryCatch(job$work(job$tasks[[i]], job$shared), error = as_failure)
+    check_permit(job$permit)
     if (!is.null(job$paths) && !is_failure(result)) {
       save_atomically(result, job$paths[i])
     }

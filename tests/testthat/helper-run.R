@@ -64,3 +64,15 @@ with_replaced <- function(name, replacement, code) {
   on.exit(utils::assignInNamespace(name, original, "h2d2r"))
   code
 }
+
+# For what another process does.
+wait_until <- function(condition) {
+  condition <- substitute(condition)
+  for (attempt in 1:3000) {
+    if (eval(condition, parent.frame())) {
+      return(invisible())
+    }
+    Sys.sleep(0.01)
+  }
+  stop("Gave up waiting for ", deparse(condition))
+}

@@ -87,3 +87,60 @@ test_that("text in tables cannot become a formula or leave its cell", {
   expect_equal(as_inert(c("=1+1", "-", "rs1", "a\tb\nc", NA)),
                c("'=1+1", "-", "rs1", "a b c", NA))
 })
+
+test_that("a folder is refused while another process runs in it", {
+  skip_on_os("windows")
+  out_dir <- withr::local_tempdir()
+  ready <- withr::local_tempfile()
+  other <- parallel::mcparallel({
+    unlock <- lock_run_folder(out_dir)
+    file.create(ready)
+    Sys.sleep(60)
+  })
+  wait_until(file.exists(ready))
+  expect_error(example_run(out_dir = out_dir), "Another run is using")
+  tools::pskill(other$pid, tools::SIGKILL)
+  suppressWarnings(parallel::mccollect(other))
+  expect_s3_class(example_run(out_dir = out_dir), "h2d2_run")
+  after <- parallel::mcparallel(is.function(lock_run_folder(out_dir)))
+  expect_true(parallel::mccollect(after)[[1]])
+})
+
+test_that("one of two runs that start together gets the folder, unlocked too", {
+  skip_on_os("windows")
+  for (trial in 1:10) {
+    out_dir <- withr::local_tempdir()
+    start <- Sys.time() + 0.03
+    jobs <- lapply(1:2, function(trait) {
+      parallel::mcparallel({
+        while (Sys.time() < start) NULL
+        tryCatch(open_run_folder(out_dir, 1, list(trait = trait)),
+                 h2d2r_bad_folder = function(e) 0)
+      })
+    })
+    expect_equal(sum(unlist(parallel::mccollect(jobs))), 1)
+  }
+})
+
+test_that("a disk that fills in the last write leaves every table whole", {
+  skip_on_os("windows")
+  local_child_libraries()
+  out_dir <- withr::local_tempdir()
+  example_run(out_dir = out_dir)
+  files <- list.files(out_dir, "tsv$|^run", full.names = TRUE)
+  before <- tools::md5sum(files)
+  script <- local_text_file(deparse(bquote({
+    run <- readRDS(file.path(.(out_dir), "run.rds"))
+    run$sets <- run$sets[0, ]
+    h2d2r:::write_run(run, .(out_dir))
+  })), ".R")
+  for (name in c("variants.tsv", "run.rds")) {
+    kilobytes <- file.size(file.path(out_dir, name)) %/% 1024 - 1
+    said <- suppressWarnings(system2("bash", c("-c", shQuote(paste(
+      "trap '' XFSZ; ulimit -f", kilobytes, ";",
+      shQuote(file.path(R.home("bin"), "Rscript")), shQuote(script)
+    ))), stdout = TRUE, stderr = TRUE))
+    expect_match(said[1], paste0("Cannot write '.*", name))
+    expect_equal(tools::md5sum(files), before)
+  }
+})

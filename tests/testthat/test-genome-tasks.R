@@ -23,6 +23,49 @@ test_that("a worker that dies loses only its own tasks", {
   expect_equal(vapply(results, is_failure, NA), 1:4 == 2)
 })
 
+test_that("a cluster goes on without a worker that dies", {
+  local_child_libraries()
+  cluster <- parallel::makeCluster(2)
+  withr::defer(for (i in 1:2) try(parallel::stopCluster(cluster[i]), TRUE))
+  previous <- future::plan(future::cluster, workers = cluster)
+  withr::defer(future::plan(previous))
+  work <- function(task, shared) {
+    if (task == 9) tools::pskill(Sys.getpid(), tools::SIGKILL)
+    task
+  }
+  environment(work) <- baseenv()
+  results <- suppressWarnings(
+    map_tasks(24, identity, work, NULL, withr::local_tempdir(), "test")
+  )
+  expect_equal(which(vapply(results, is_failure, NA)), c(9, 17))
+})
+
+test_that("Ctrl-C stops a run within a task, on its workers too", {
+  skip_on_os("windows")
+  interrupted_run <- function() {
+    folder <- withr::local_tempdir()
+    work <- function(task, main) {
+      if (task == 8) tools::pskill(main, tools::SIGINT)
+      # Workers are held until the main process has given up.
+      while (length(dir(folder, "permit", all.files = TRUE))) Sys.sleep(0.01)
+      task
+    }
+    ended <- tryCatch(
+      map_tasks(800, identity, work, Sys.getpid(), folder, "test"),
+      interrupt = function(e) "interrupt"
+    )
+    expect_equal(ended, "interrupt")
+    next_run <- map_tasks(8, identity, c, NULL, NULL, "test")
+    expect_equal(unlist(next_run), 1:8)
+    expect_length(dir(file.path(folder, "parts")), 0)
+  }
+  interrupted_run()
+  skip_if_not(future::supportsMulticore())
+  previous <- future::plan(future::multicore, workers = 2)
+  withr::defer(future::plan(previous))
+  interrupted_run()
+})
+
 test_that("a failed region is reported, spares the rest and is retried", {
   out_dir <- withr::local_tempdir()
   fit <- fit_gwas_region
