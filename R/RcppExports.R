@@ -109,6 +109,10 @@ cpp_dentist_filter <- function(r, z) {
     .Call(`_h2d2r_cpp_dentist_filter`, r, z)
 }
 
+cpp_tidy_rows <- function(file, copy, separator, width, skip, remarks) {
+    .Call(`_h2d2r_cpp_tidy_rows`, file, copy, separator, width, skip, remarks)
+}
+
 cpp_parse_variant_ids <- function(ids) {
     .Call(`_h2d2r_cpp_parse_variant_ids`, ids)
 }

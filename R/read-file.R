@@ -14,14 +14,57 @@ stop_file <- function(file, ...) {
 
 truncation_advice <- "If the file was cut short, copy or download it again."
 
-refuse_archive <- function(file) {
-  starts <- c(
-    "504b0304" = "a zip archive or workbook", "28b52ffd" = "compressed by zstd"
-  )
-  kind <- starts[paste(readBin(normalizePath(file), "raw", 4), collapse = "")]
-  if (!is.na(kind)) {
-    stop_file(file, "it is ", kind, ". Unpack it or save it as text.")
+# How packed files start, in hexadecimal.
+packings <- c(
+  bgzip = "^1f8b0804.{16}4243", gzip = "^1f8b", bzip2 = "^425a683.314159",
+  xz = "^fd377a585a00", zstd = "^(28b52ffd|5.2a4d18)", zip = "^504b0304",
+  parquet = "^5041523115"
+)
+bgzip_end <- "1f8b08040000000000ff0600424302001b0003000000000000000000"
+bzip2_end <- as.raw(c(0x17, 0x72, 0x45, 0x38, 0x50, 0x90))
+
+as_hex <- function(bytes) paste(bytes, collapse = "")
+
+packing_of <- function(file) {
+  start <- as_hex(readBin(normalizePath(check_file(file)), "raw", 14))
+  c(names(packings)[vapply(packings, grepl, NA, start)], "none")[1]
+}
+
+# The one way to open a file that may be compressed. The caller closes it.
+open_file <- function(file, mode = "rt") {
+  packing <- packing_of(file)
+  if (packing %in% c("zip", "parquet")) {
+    stop_file(file, "it is a ", c(zip = "zip archive or workbook",
+                                  parquet = "Parquet file")[packing],
+              ". Unpack it or save it as text.")
   }
+  check_end_mark(file, packing)
+  if (packing == "zstd") require_package("archive", "to read zstd files")
+  connect <- if (packing == "zstd") archive::file_read else gzfile
+  connection <- connect(normalizePath(file))
+  withCallingHandlers(blaming_file(file, open(connection, mode)),
+                      error = function(problem) close(connection))
+  connection
+}
+
+# R reads a cut gzip, bgzip or bzip2 file without complaint.
+check_end_mark <- function(file, packing) {
+  bits <- function(bytes) {
+    paste(as.integer(rev(rawToBits(rev(bytes)))), collapse = "")
+  }
+  whole <- switch(
+    packing,
+    bgzip = as_hex(last_bytes(file, 28)) == bgzip_end,
+    # Its checksum and padding follow the mark, which is not aligned to bytes.
+    bzip2 = grepl(paste0(bits(bzip2_end), ".{32,39}$"),
+                  bits(last_bytes(file, 11))),
+    TRUE
+  )
+  if (!whole) stop_cut(file)
+}
+
+stop_cut <- function(file) {
+  stop_file(file, "its compressed data end too early. ", truncation_advice)
 }
 
 # Text that string functions accept: what is not UTF-8 is taken for Latin-1.
@@ -45,42 +88,32 @@ blaming_file <- function(file, code) {
     }
   )
   if (length(problems)) {
-    cause <- as_utf8(problems[1])
-    cause <- sub("Consider fill=.*First discarded non-empty line", "It reads",
-                 cause)
-    cause <- sub("Discarded single-line footer",
-                 "its last line has the wrong number of fields", cause)
-    stop_file(file, strtrim(cause, 300), "\n", truncation_advice)
+    stop_file(file, strtrim(as_utf8(problems[1]), 300), "\n", truncation_advice)
   }
   value
 }
 
 # The path of the file's uncompressed bytes: its own, or `scratch`.
 plain_path <- function(file, scratch) {
-  path <- normalizePath(file)
-  probe <- file(path, "rt")
-  kind <- summary(probe)$class
-  close(probe)
-  if (kind == "file") {
-    return(path)
+  packing <- packing_of(file)
+  if (packing == "none") {
+    return(normalizePath(file))
   }
-  blaming_file(file, decompress(path, scratch))
-  if (kind == "gzfile" && !is_whole_gzip(path, scratch)) {
-    stop_file(file, "its compressed data end too early. ", truncation_advice)
-  }
+  input <- open_file(file, "rb")
+  on.exit(close(input))
+  blaming_file(file, copy_bytes(input, scratch))
+  if (packing == "gzip" && !is_whole_gzip(file, scratch)) stop_cut(file)
   scratch
 }
 
-decompress <- function(path, plain) {
-  input <- gzfile(path, "rb")
-  on.exit(close(input))
-  output <- file(plain, "wb")
-  on.exit(close(output), add = TRUE)
+copy_bytes <- function(input, path) {
+  output <- file(path, "wb")
+  on.exit(close(output))
   while (length(bytes <- readBin(input, "raw", 2^22))) writeBin(bytes, output)
 }
 
-# R reads a truncated gzip file without complaint. A whole one ends with the
-# size of its last member: all the data, none (bgzip), or some whole lines.
+# A gzip file ends with the size of its last member: all the data, none, or some
+# whole lines.
 is_whole_gzip <- function(path, plain) {
   stated <- unsigned_value(last_bytes(path, 4))
   size <- file.size(plain)
@@ -88,7 +121,7 @@ is_whole_gzip <- function(path, plain) {
 }
 
 last_bytes <- function(path, count) {
-  connection <- file(path, "rb")
+  connection <- file(normalizePath(path), "rb")
   on.exit(close(connection))
   seek(connection, max(file.size(path) - count, 0))
   readBin(connection, "raw", count)
@@ -100,14 +133,3 @@ unsigned_value <- function(bytes) {
 }
 
 ends_its_line <- function(path) any(last_bytes(path, 1) %in% charToRaw("\r\n"))
-
-# Programs end their last line, so a file that does not may have been cut
-# inside its last field, where counting fields cannot show it.
-warn_if_unfinished <- function(path, file) {
-  if (!ends_its_line(path)) {
-    warn_h2d2(
-      "unfinished_file", "The last line of '", file, "' has no line end. ",
-      truncation_advice
-    )
-  }
-}

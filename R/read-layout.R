@@ -6,42 +6,36 @@ table_layout <- function(file, header = TRUE, is_known = NULL) {
   lines <- plain_spaces(top$lines)
   sep <- choose_separator(lines)
   rows <- lapply(lines, split_fields, sep)
-  first <- if (isFALSE(header)) {
-    which.max(!startsWith(lines, "#"))
-  } else {
-    find_header(rows, lines, is_known)
-  }
+  comment <- startsWith(lines, "#") & !grepl("^#N/?A", lines)
+  first <- if (!is.null(is_known)) known_header(rows, is_known)
+  if (length(first)) header <- TRUE
+  if (isFALSE(header)) first <- which.min(comment)
+  first <- first %||% first_full_row(rows, comment)
   if (is.na(header)) header <- !any(looks_numeric(rows[[first]]))
-  body <- seq_along(rows) >= first + header
-  widths <- lengths(rows[body])
-  numbers <- top$numbers[body]
-
-  names <- if (header) {
-    column_names(rows[[first]], rows[body])
-  } else {
-    paste0("V", seq_len(widths[1]))
-  }
-  ragged <- which(widths != length(names))[1]
-  if (!is.na(ragged)) {
-    stop_file(
-      file, "line ", numbers[ragged], " has ",
-      count_of(widths[ragged], "field"), " where line ", top$numbers[first],
-      " has ", length(names), ". Give every row the same fields and one kind ",
-      "of separator. ", truncation_advice
-    )
-  }
-  odd_blanks <- grepl(if (sep == " ") "[\t\u00a0]" else "\u00a0", top$lines)
+  body <- which(seq_along(rows) >= first + header & !comment)
   list(
-    sep = sep, names = names, has_header = header, has_rows = any(body),
-    skip = numbers[1] - 1,
-    is_tidy = all(diff(numbers) == 1) && !any(odd_blanks[body])
+    sep = sep, has_header = header, has_rows = length(body) > 0,
+    skip = top$numbers[body[1]] - 1, top_rows = rows[body],
+    # Joined files repeat it.
+    header_line = if (header) lines[first],
+    names = if (header) {
+      column_names(rows[[first]], rows[body])
+    } else {
+      paste0("V", seq_along(rows[[first]]))
+    }
   )
 }
+
+head_lines <- 200
 
 # The header's fields, made as many as the rows' where the reason is plain.
 column_names <- function(header, rows) {
   names <- sub("^#\\s*", "", header)
-  surplus <- unique(lengths(rows)) - length(names)
+  if (!length(rows)) {
+    return(names)
+  }
+  rows <- rows[lengths(rows) == commonest(lengths(rows))]
+  surplus <- length(rows[[1]]) - length(names)
   if (identical(surplus, -1L) && !nzchar(names[length(names)])) {
     return(names[-length(names)])
   }
@@ -61,9 +55,7 @@ column_names <- function(header, rows) {
 # The first lines that hold something, and their numbers. A VCF may start with
 # thousands of "##" lines, which do not count.
 read_top_lines <- function(file, count = head_lines) {
-  check_file(file)
-  refuse_archive(file)
-  connection <- file(normalizePath(file), "rt")
+  connection <- open_file(file)
   on.exit(close(connection))
   lines <- character()
   repeat {
@@ -121,21 +113,35 @@ looks_numeric <- function(x) {
   !is.na(suppressWarnings(as.numeric(x))) | tolower(x) %in% c("nan", "na")
 }
 
-find_header <- function(rows, lines, is_known) {
-  if (!is.null(is_known)) {
-    # Numbers count against a row, whose "T" or "N" may look like a name.
-    fields <- unlist(rows)
-    score <- is_known(fields) - looks_numeric(fields)
-    known <- rowsum(score, rep(seq_along(rows), lengths(rows)))
-    if (max(known) >= 2) {
-      return(which.max(known))
-    }
-  }
-  width <- commonest(lengths(rows))
+# Numbers count against a row, whose "T" or "N" may look like a name.
+known_header <- function(rows, is_known) {
+  fields <- unlist(rows)
+  score <- is_known(fields) - looks_numeric(fields)
+  known <- rowsum(score, rep(seq_along(rows), lengths(rows)))
+  if (max(known) >= 2) which.max(known)
+}
+
+# The first row below any title. The last line of a comment can be the header.
+first_full_row <- function(rows, comment) {
+  width <- commonest(lengths(rows[!comment | all(comment)]))
   filled <- vapply(rows, function(row) sum(nzchar(row)), 0)
   # A spreadsheet pads its title rows with empty cells.
   fits <- lengths(rows) >= width - 1 & filled > width / 2
-  comment <- startsWith(lines, "#")
   followed_by_comment <- c(comment[-1], FALSE)
   which.max(fits & !(comment & (followed_by_comment | lengths(rows) != width)))
+}
+
+# The closing lines that are words, not cut rows: they are ended, and have
+# neither the table's separator nor its width nor its numbers.
+footer_lines <- function(path, layout) {
+  end <- last_bytes(path, 4096)
+  lines <- strsplit(as_utf8(rawToChar(end[end != 0])), "[\r\n]+")[[1]][-1]
+  lines <- rev(lines[!is_idle(lines) & !startsWith(lines, "#")])
+  words <- strsplit(trimws(lines), "[ \t]+")
+  numbers <- vapply(words, function(x) sum(looks_numeric(x)), 0)
+  spaced <- layout$sep == " "
+  is_prose <- lengths(words) != length(layout$names) & numbers <= 1 - spaced &
+    (spaced | !grepl(layout$sep, lines, fixed = TRUE))
+  can_end_so <- length(layout$names) > 1 && ends_its_line(path)
+  lines[can_end_so & cumsum(!is_prose) == 0]
 }

@@ -77,7 +77,7 @@ read_ld_triangle <- function(file) {
 read_matrix_market <- function(file) {
   header <- read_market_header(file)
   size <- header$size
-  table <- read_rows(file, list(sep = " ", skip = header$lines, is_tidy = TRUE))
+  table <- read_rows(file, list(sep = " ", skip = header$lines))
   if (nrow(table) != header$entries || length(table) != 1 + 2 * header$sparse) {
     stop_file(file, "it does not have the ", format_count(header$entries),
               " entries that it announces. ", truncation_advice)

@@ -128,7 +128,7 @@ inspect_plink_output <- function(file) {
 }
 
 ld_format <- function(file) {
-  connection <- gzfile(file, "rb")
+  connection <- open_file(file, "rb")
   on.exit(close(connection))
   start <- blaming_file(file, readBin(connection, "raw", 4))
   if (identical(start, charToRaw("bcor"))) {

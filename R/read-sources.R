@@ -2,7 +2,7 @@
 
 source_table <- function(source, name, header = TRUE) {
   if (is.character(source)) {
-    return(read_table_file(source, header))
+    return(read_parquet_file(source) %||% read_table_file(source, header))
   }
   if (isS4(source)) {
     require_package("BiocGenerics", "for Bioconductor objects")
@@ -12,6 +12,16 @@ source_table <- function(source, name, header = TRUE) {
     stop_argument(name, "a file's path, a data frame or a GRanges", source)
   }
   as.data.frame(source)
+}
+
+# NULL for a file of another kind.
+read_parquet_file <- function(file) {
+  if (packing_of(file) == "parquet") {
+    require_package("nanoparquet", "to read Parquet files")
+    table <- as.data.frame(blaming_file(file, nanoparquet::read_parquet(file)))
+    # pandas stores its row numbers as a column.
+    table[!startsWith(names(table), "__index_level_")]
+  }
 }
 
 stop_source <- function(name, ...) {

@@ -1,7 +1,7 @@
 # The one reader of text tables. Returns a data frame with the names as the
 # file spells them (less a leading "#"), or V1, V2, ... without a header.
-# It accepts gzip, bzip2 and xz, the usual separators and line ends, empty rows
-# and a title above the header. A row of another width is an error.
+# It accepts what open_file() does, the usual separators and line ends, empty
+# rows, comments, a title and a footer. A row of another width is an error.
 #
 # header: TRUE, FALSE, or NA for "if the first row holds no number".
 # select: names or numbers of the columns wanted, by default all.
@@ -36,44 +36,49 @@ read_rows <- function(file, layout, ...) {
   scratch <- tempfile(c("plain", "tidy"))
   on.exit(unlink(scratch))
   path <- plain_path(file, scratch[1])
-  read <- function(path) {
+  text <- blaming_file(file, cpp_tidy_rows(
+    enc2native(path), scratch[2], layout$sep, length(layout$names), layout$skip,
+    c(layout$header_line, footer_lines(path, layout))
+  ))
+  explain <- function(...) check_widths(file, text$path, layout)
+  table <- withCallingHandlers(
     blaming_file(file, data.table::fread(
-      file = path, sep = layout$sep, skip = layout$skip, header = FALSE, ...,
-      na.strings = missing_marks, blank.lines.skip = TRUE, dec = ".",
+      file = text$path, sep = layout$sep, skip = layout$skip, header = FALSE,
+      ..., na.strings = missing_marks, blank.lines.skip = TRUE, dec = ".",
       integer64 = "double", logical01 = FALSE, data.table = FALSE,
       showProgress = FALSE
-    ))
-  }
-  # Tidying takes a pass over the file, so it waits until fread() objects.
-  table <- if (layout$is_tidy) {
-    tryCatch(read(path), h2d2r_bad_file = function(problem) NULL)
-  }
-  table <- table %||% read(tidy_copy(path, scratch[2], layout$sep))
-  # People and spreadsheets often leave the last line open.
+    )),
+    h2d2r_bad_file = explain
+  )
+  # fread() passes over a ragged start unasked.
+  if (nrow(table) != text$rows || nrow(table) < head_lines) explain()
+  # Programs end their last line; people and spreadsheets often do not.
   by_hand <- nrow(table) < if (layout$sep %in% c("\t", " ")) 10 else head_lines
-  if (!by_hand) warn_if_unfinished(path, file)
+  if (!by_hand && !ends_its_line(path)) {
+    warn_h2d2("unfinished_file", "The last line of '", file,
+              "' has no line end. ", truncation_advice)
+  }
   table
 }
 
-# A copy with one kind of line end and of blank, and its idle lines emptied.
-tidy_copy <- function(path, copy, sep) {
-  input <- file(path, "rt")
-  on.exit(close(input))
-  output <- file(copy, "wb")
-  on.exit(close(output), add = TRUE)
-  while (length(lines <- readLines(input, 1e5, warn = FALSE, skipNul = TRUE))) {
-    lines <- plain_spaces(as_utf8(lines))
-    lines[is_idle(lines)] <- ""
-    if (sep == " ") lines <- gsub("\t", " ", lines, fixed = TRUE)
-    writeLines(lines, output, useBytes = TRUE)
+check_widths <- function(file, path, layout) {
+  widths <- blaming_file(file, utils::count.fields(
+    path, sub(" ", "", layout$sep), quote = "\"", skip = layout$skip,
+    blank.lines.skip = FALSE, comment.char = ""
+  ))
+  width <- if (length(layout$names)) length(layout$names) else widths[1]
+  line <- which(widths != width & widths > 0)[1]
+  if (!is.na(line)) {
+    stop_file(
+      file, "line ", layout$skip + line, " has ",
+      count_of(widths[line], "field"), " where the table has ", width, ". ",
+      "Give every row the same fields and one kind of separator, and start ",
+      "remarks with #. ", truncation_advice
+    )
   }
-  copy
 }
 
 missing_marks <- c("NA", "", "#NA", "#N/A", "N/A", "n/a", "na", "NULL")
-
-# More than the 100 lines in which fread() would skip a ragged start unasked.
-head_lines <- 200
 
 drop_empty_rows <- function(table) {
   empty <- if (length(table) && anyNA(table[[1]])) which(is.na(table[[1]]))

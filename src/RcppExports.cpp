@@ -321,6 +321,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tidy_rows
+Rcpp::List cpp_tidy_rows(const std::string& file, const std::string& copy, char separator, int width, int skip, const std::vector<std::string>& remarks);
+RcppExport SEXP _h2d2r_cpp_tidy_rows(SEXP fileSEXP, SEXP copySEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP skipSEXP, SEXP remarksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type file(fileSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type copy(copySEXP);
+    Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type remarks(remarksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tidy_rows(file, copy, separator, width, skip, remarks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_parse_variant_ids
 Rcpp::List cpp_parse_variant_ids(const Rcpp::CharacterVector& ids);
 RcppExport SEXP _h2d2r_cpp_parse_variant_ids(SEXP idsSEXP) {
@@ -383,6 +398,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
     {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},
     {"_h2d2r_cpp_dentist_filter", (DL_FUNC) &_h2d2r_cpp_dentist_filter, 2},
+    {"_h2d2r_cpp_tidy_rows", (DL_FUNC) &_h2d2r_cpp_tidy_rows, 6},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},
     {"_h2d2r_cpp_match_variants", (DL_FUNC) &_h2d2r_cpp_match_variants, 2},

@@ -10,6 +10,8 @@ test_that("tables as people save them read like a clean one", {
     c(gsub("\t", " ", clean[1:2]), clean[3:4]),
     gsub("\t", "\u00a0", clean), paste0(clean, c("\t", "", "", "")),
     c("track name=peaks", clean), paste0(clean, c("", "\t", "\t", "\t")),
+    c(clean, "# Completed", "Wrote all 3 rows"), append(clean, "#\tnote\t1", 2),
+    c(gsub("\t", " ", clean), "Run finished"), append(clean, clean[1], 3),
     c("# a comment", clean), append(clean, c("", "  "), 2),
     c(paste0("\ufeff", clean[1]), clean[-1], "", "")
   )
@@ -78,4 +80,36 @@ test_that("a compressed file cut anywhere is an error", {
   rest <- local_text_file(lines[-1], ".gz")
   writeBin(c(bytes, readBin(rest, "raw", file.size(rest))), file)
   expect_equal(nrow(read_table_file(file)), 4000)
+})
+
+test_that("remarks far down are passed over, and `#NA` is no remark", {
+  rows <- rep(clean[2], 1000)
+  file <- local_text_file(c(clean[1], rows, "# part 2", clean[1], "#NA\t7\t1",
+                            rows, "All done"))
+  read <- read_table_file(file)
+  expect_equal(read$pos, rep(c(1, 7, 1), c(1000, 1, 1000)))
+  # A row with the wrong separator is not taken for a footer.
+  expect_error(read_table_file(local_text_file(c(clean[1], rows, "b 2 1"))),
+               "line 1002 has 1 field")
+})
+
+test_that("every compression is read whole or not at all", {
+  skip_if_not_installed("archive")
+  withr::local_seed(2)
+  lines <- c("a\tb", paste(runif(8000), runif(8000), sep = "\t"))
+  plain <- local_text_file(lines)
+  file <- withr::local_tempfile()
+  for (program in c("bzip2", "xz", "zstd", "bgzip")) {
+    skip_if(Sys.which(program) == "", paste(program, "is absent"))
+    system2(program, c("-c", shQuote(plain)), stdout = file)
+    expect_equal(read_table_file(file), read_table_file(plain))
+    bytes <- readBin(file, "raw", file.size(file))
+    # A killed bgzip stops between blocks.
+    sizes <- c(length(bytes) - c(3, 28), sample(20:length(bytes), 3),
+               if (program == "bgzip") unsigned_value(bytes[17:18]) + 1)
+    for (size in sizes) {
+      writeBin(bytes[seq_len(size)], file)
+      expect_error(read_table_file(file), "cut short", class = "h2d2r_bad_file")
+    }
+  }
 })
