@@ -21,6 +21,18 @@ cpp_measure_set <- function(stored, members) {
     .Call(`_h2d2r_cpp_measure_set`, stored, members)
 }
 
+cpp_summarise_genotypes <- function(genotypes, shape, regression, with_ld, threads) {
+    .Call(`_h2d2r_cpp_summarise_genotypes`, genotypes, shape, regression, with_ld, threads)
+}
+
+cpp_combine_genotypes <- function(genotypes, shape, variants, weights) {
+    .Call(`_h2d2r_cpp_combine_genotypes`, genotypes, shape, variants, weights)
+}
+
+cpp_pack_dosages <- function(dosages) {
+    .Call(`_h2d2r_cpp_pack_dosages`, dosages)
+}
+
 cpp_read_bed <- function(path, people, rows) {
     .Call(`_h2d2r_cpp_read_bed`, path, people, rows)
 }
@@ -71,10 +83,6 @@ cpp_multiply_matrix <- function(handle, x) {
 
 cpp_combine_columns <- function(handle, columns, weights) {
     .Call(`_h2d2r_cpp_combine_columns`, handle, columns, weights)
-}
-
-cpp_summarise_genotypes <- function(genotypes, variants, covariates, trait, threads) {
-    .Call(`_h2d2r_cpp_summarise_genotypes`, genotypes, variants, covariates, trait, threads)
 }
 
 cpp_mend_ld <- function(r, scale) {

@@ -4,10 +4,27 @@
 #' mean, and people with a missing trait or covariate are left out. A missing
 #' value must be `NA`: PLINK's -9 is an error.
 #'
-#' If one person accounts for over a quarter of a quantitative trait's variance,
-#' combinations of variants could fit that person and give false sets. The fit
-#' then warns, and widens the likelihood as for LD error, with `lambda` at half
-#' that share and the residual variance held at the trait's variance.
+#' @section Binary, skewed and sparse traits:
+#' When a few people have extreme values, as cases do where they are rare, a
+#' normal likelihood gives false sets to the variants that they happen to carry.
+#' Such a trait is calibrated, at no cost in power for common variants:
+#'
+#' 1. A value that a share `p` of people reach is worth a chi-squared of
+#'    `-2 log(p)`. If the squared standardised residuals exceed this by less
+#'    than 10 in all, the trait is taken as normal.
+#' 2. Otherwise up to 20 signals are taken out in turn. Each is the best of five
+#'    candidates by the likelihood ratio of a logistic regression of genotype on
+#'    trait, which holds for any trait and must exceed 20. If all exceed 30 and
+#'    the rest is normal, the trait is taken as normal.
+#' 3. Otherwise a person with standardised residual `e` counts `(2 + e^2) / 3`
+#'    times in the variances of the scores and in their LD, and the signals are
+#'    put back at the strength of their likelihood ratios.
+#'
+#' The purity of sets then refers to that weighted LD. `z` is still that of
+#' [lm()], so a large one need not give a set. Heritability, and the effects of
+#' the signals and their proxies (r squared above 0.5), keep the trait's units.
+#' The fit warns if one person holds a quarter of the variance, and 40 times
+#' their share.
 #'
 #' @param X Numeric matrix, data frame or sparse `Matrix` of genotypes, with a
 #'   row for each person and at most 50,000 columns.
@@ -32,7 +49,7 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
   check_dots(list(...), "h2d2", susie_only)
   options <- fit_options(environment())
   check_given(c("X", "y"))
-  X <- as_genotypes(X, "X")
+  if (!inherits(X, "h2d2_packed")) X <- refuse_ld(as_genotypes(X, "X"))
   variants <- variant_names(colnames(X), ncol(X))
   y <- as_trait(y, X)
   design <- covariate_design(covariates, X)
@@ -48,31 +65,68 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
       "people_dropped", "Leaving out ", sum(!complete), " of ", length(y),
       " people for a missing trait or covariate."
     )
-    X <- X[complete, , drop = FALSE]
+    X <- keep_people(X, complete)
     y <- y[complete]
     design <- design[complete, , drop = FALSE]
   }
   trait <- adjust_trait(y, design)
+  case_fraction <- if (length(unique(y)) == 2) mean(y == max(y))
+  warn_of_outlier(trait, is_binary = !is.null(case_fraction))
 
-  statistics <- cpp_summarise_genotypes(
-    X, ncol(X), trait$basis, trait$residual / sqrt(trait$yty), control$threads
-  )
-  on.exit(cpp_release_matrix(statistics$ld))
-  if (!all(is.finite(statistics$mean))) {
-    stop_variants(
-      "X", "has infinite values", variants, !is.finite(statistics$mean),
-      "Code a missing genotype as NA."
+  locus_of <- function(regression, with_ld = TRUE) {
+    statistics <- cpp_summarise_genotypes(X, dim(X), regression, with_ld,
+                                          control$threads)
+    check_finite_genotypes(statistics$mean, variants)
+    c(in_sample_locus(statistics, variants, regression$yty, trait$df, mean(y)),
+      list(n_people = length(y), case_fraction = case_fraction))
+  }
+  plain <- list(scale = rep(1, length(y)), basis = trait$basis, yty = trait$yty,
+                trait = trait$residual / sqrt(trait$yty))
+  calibrated <- calibrated_regression(X, trait, design, control$threads)
+  locus <- locus_of(calibrated %||% plain)
+  on.exit(cpp_release_matrix(locus$ld))
+  fit <- fit_in_sample(locus, exact_ld, options) %||%
+    stop_runaway("`X` and `y`")
+  if (!is.null(calibrated)) {
+    fit <- restore_units(fit, locus, calibrated, locus_of(plain, FALSE))
+  }
+  fit$fitted <- fitted_values(fit, X)
+  fit
+}
+
+check_finite_genotypes <- function(means, variants) {
+  if (!all(is.finite(means))) {
+    stop_variants("X", "has infinite values", variants, !is.finite(means),
+                  "Code a missing genotype as NA.")
+  }
+}
+
+fitted_values <- function(fit, X) {
+  coefficients <- stats::coef(fit)
+  used <- which(coefficients[-1] != 0)
+  genetic <- cpp_combine_genotypes(X, dim(X), used, coefficients[-1][used])
+  stats::setNames(coefficients[[1]] + genetic, rownames(X))
+}
+
+# Genotypes are never symmetric, nor a triangle of correlations.
+refuse_ld <- function(X) {
+  if (nrow(X) != ncol(X) || nrow(X) < 4) {
+    return(X)
+  }
+  rows <- spaced_rows(nrow(X), 200)
+  part <- as.matrix(X[rows, rows])
+  is_symmetric <- all(abs(part - t(part)) < 0.01, na.rm = TRUE) &&
+    any(part != part[1], na.rm = TRUE) && mean(diag(part) %in% 0) < 0.5
+  is_triangle <- is_unit_diagonal(diag(part)) &&
+    all(part * t(part) == 0 | row(part) == col(part), na.rm = TRUE)
+  if (is_symmetric || is_triangle) {
+    stop_h2d2(
+      "bad_argument", "`X` is a correlation or covariance matrix, but must ",
+      "hold genotypes, with a row for each person. Use h2d2_rss(z, R, n) for ",
+      "z-scores and LD, or h2d2_ss() for cross-products."
     )
   }
-  locus <- in_sample_locus(statistics, variants, trait$yty, trait$df, mean(y))
-  locus$n_people <- length(y)
-  is_binary <- length(unique(y)) == 2
-  if (is_binary) locus$case_fraction <- mean(y == max(y))
-  mismatch <- if (is_binary) exact_ld else outlier_allowance(trait)
-  fit <- fit_in_sample(locus, mismatch, options) %||%
-    stop_runaway("`X` and `y`")
-  fit$fitted <- stats::predict(fit, X)
-  fit
+  X
 }
 
 # A double or integer matrix, or a dgCMatrix.
@@ -196,22 +250,19 @@ adjust_trait <- function(y, design) {
     )
   }
   # The first column is the intercept, which centring removes.
-  basis <- qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]
+  basis <- orthonormal_basis(decomposition)[, -1, drop = FALSE]
   list(residual = residual, yty = yty, df = df, basis = basis)
 }
 
-# Variants that cancel in everyone else can fit one extreme person, and then
-# look like a strong signal. The widening made for LD error rules that out.
-outlier_allowance <- function(trait) {
+# Among few people, a large share for one of them is no surprise.
+warn_of_outlier <- function(trait, is_binary) {
   share <- max(trait$residual^2) / trait$yty
-  if (share < max(0.25, 40 / length(trait$residual))) {
-    return(exact_ld)
+  if (share >= max(0.25, 40 / length(trait$residual))) {
+    warn_h2d2(
+      "trait_outlier", "One person accounts for ", round(100 * share), "% of ",
+      "the trait's variance, which leaves little power. ",
+      if (is_binary) "The trait has too few cases." else
+        "Normalise it, as with qnorm((rank(y) - 0.5) / length(y))."
+    )
   }
-  warn_h2d2(
-    "trait_outlier", "One person accounts for ", round(100 * share), "% of ",
-    "the trait's variance, so the likelihood was widened, which costs power. ",
-    "Normalise the trait, as with qnorm((rank(y) - 0.5) / length(y))."
-  )
-  list(verdict = "widened", tau = 1, lambda = share / 2, panel_size = NULL,
-       cause = "The trait has an extreme value")
 }

@@ -92,9 +92,8 @@ qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {
 fit_qtl_region <- function(task, shared) {
   variants <- task$variants
   check_region_size(nrow(variants))
-  X <- panel_genotypes(shared$panel, variants$index)
-  X <- X[shared$samples, , drop = FALSE]
-  colnames(X) <- variants$variant
+  X <- packed_genotypes(shared$panel, variants$index, shared$samples,
+                        variants$variant)
   data <- list(
     X = X, y = task$trait, covariates = shared$covariates,
     prior_weights = variants$weight, position = variants$pos

@@ -70,12 +70,31 @@ Takes the place of \code{susieR::susie()}. Missing genotypes get their variant's
 mean, and people with a missing trait or covariate are left out. A missing
 value must be \code{NA}: PLINK's -9 is an error.
 }
-\details{
-If one person accounts for over a quarter of a quantitative trait's variance,
-combinations of variants could fit that person and give false sets. The fit
-then warns, and widens the likelihood as for LD error, with \code{lambda} at half
-that share and the residual variance held at the trait's variance.
+\section{Binary, skewed and sparse traits}{
+
+When a few people have extreme values, as cases do where they are rare, a
+normal likelihood gives false sets to the variants that they happen to carry.
+Such a trait is calibrated, at no cost in power for common variants:
+\enumerate{
+\item A value that a share \code{p} of people reach is worth a chi-squared of
+\verb{-2 log(p)}. If the squared standardised residuals exceed this by less
+than 10 in all, the trait is taken as normal.
+\item Otherwise up to 20 signals are taken out in turn. Each is the best of five
+candidates by the likelihood ratio of a logistic regression of genotype on
+trait, which holds for any trait and must exceed 20. If all exceed 30 and
+the rest is normal, the trait is taken as normal.
+\item Otherwise a person with standardised residual \code{e} counts \code{(2 + e^2) / 3}
+times in the variances of the scores and in their LD, and the signals are
+put back at the strength of their likelihood ratios.
 }
+
+The purity of sets then refers to that weighted LD. \code{z} is still that of
+\code{\link[=lm]{lm()}}, so a large one need not give a set. Heritability, and the effects of
+the signals and their proxies (r squared above 0.5), keep the trait's units.
+The fit warns if one person holds a quarter of the variance, and 40 times
+their share.
+}
+
 \examples{
 fit <- with(fam118a, h2d2(X, y, covariates = covariates))
 fit

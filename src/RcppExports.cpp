@@ -67,6 +67,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_summarise_genotypes
+Rcpp::List cpp_summarise_genotypes(SEXP genotypes, const Rcpp::IntegerVector& shape, const Rcpp::List& regression, bool with_ld, int threads);
+RcppExport SEXP _h2d2r_cpp_summarise_genotypes(SEXP genotypesSEXP, SEXP shapeSEXP, SEXP regressionSEXP, SEXP with_ldSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type genotypes(genotypesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type regression(regressionSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_ld(with_ldSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_genotypes(genotypes, shape, regression, with_ld, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_combine_genotypes
+std::vector<double> cpp_combine_genotypes(SEXP genotypes, const Rcpp::IntegerVector& shape, SEXP variants, const std::vector<double>& weights);
+RcppExport SEXP _h2d2r_cpp_combine_genotypes(SEXP genotypesSEXP, SEXP shapeSEXP, SEXP variantsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type genotypes(genotypesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variants(variantsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_combine_genotypes(genotypes, shape, variants, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pack_dosages
+Rcpp::RawMatrix cpp_pack_dosages(const Rcpp::NumericMatrix& dosages);
+RcppExport SEXP _h2d2r_cpp_pack_dosages(SEXP dosagesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type dosages(dosagesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_dosages(dosages));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_read_bed
 Rcpp::RawMatrix cpp_read_bed(const std::string& path, int people, const std::vector<int>& rows);
 RcppExport SEXP _h2d2r_cpp_read_bed(SEXP pathSEXP, SEXP peopleSEXP, SEXP rowsSEXP) {
@@ -216,20 +253,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_summarise_genotypes
-Rcpp::List cpp_summarise_genotypes(SEXP genotypes, int variants, const Rcpp::NumericMatrix& covariates, const Rcpp::NumericVector& trait, int threads);
-RcppExport SEXP _h2d2r_cpp_summarise_genotypes(SEXP genotypesSEXP, SEXP variantsSEXP, SEXP covariatesSEXP, SEXP traitSEXP, SEXP threadsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type genotypes(genotypesSEXP);
-    Rcpp::traits::input_parameter< int >::type variants(variantsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariates(covariatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type trait(traitSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_genotypes(genotypes, variants, covariates, trait, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_mend_ld
 Rcpp::List cpp_mend_ld(const Rcpp::NumericMatrix& r, const std::vector<double>& scale);
 RcppExport SEXP _h2d2r_cpp_mend_ld(SEXP rSEXP, SEXP scaleSEXP) {
@@ -376,6 +399,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_find_sets", (DL_FUNC) &_h2d2r_cpp_find_sets, 3},
     {"_h2d2r_cpp_best_attempt", (DL_FUNC) &_h2d2r_cpp_best_attempt, 2},
     {"_h2d2r_cpp_measure_set", (DL_FUNC) &_h2d2r_cpp_measure_set, 2},
+    {"_h2d2r_cpp_summarise_genotypes", (DL_FUNC) &_h2d2r_cpp_summarise_genotypes, 5},
+    {"_h2d2r_cpp_combine_genotypes", (DL_FUNC) &_h2d2r_cpp_combine_genotypes, 4},
+    {"_h2d2r_cpp_pack_dosages", (DL_FUNC) &_h2d2r_cpp_pack_dosages, 1},
     {"_h2d2r_cpp_read_bed", (DL_FUNC) &_h2d2r_cpp_read_bed, 3},
     {"_h2d2r_cpp_unpack_calls", (DL_FUNC) &_h2d2r_cpp_unpack_calls, 2},
     {"_h2d2r_cpp_pack_calls", (DL_FUNC) &_h2d2r_cpp_pack_calls, 1},
@@ -389,7 +415,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
     {"_h2d2r_cpp_combine_columns", (DL_FUNC) &_h2d2r_cpp_combine_columns, 3},
-    {"_h2d2r_cpp_summarise_genotypes", (DL_FUNC) &_h2d2r_cpp_summarise_genotypes, 5},
     {"_h2d2r_cpp_mend_ld", (DL_FUNC) &_h2d2r_cpp_mend_ld, 2},
     {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},
     {"_h2d2r_cpp_scan_ld", (DL_FUNC) &_h2d2r_cpp_scan_ld, 2},

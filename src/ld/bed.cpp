@@ -8,6 +8,12 @@
 #include <stdexcept>
 
 namespace h2d2r {
+namespace {
+
+constexpr double kUnitsPerAllele = 16384;
+constexpr int kMissingDosage = 0xffff;
+
+}  // namespace
 
 void read_bed(const std::string& path, int people, const std::vector<int>& rows,
               std::uint8_t* packed) {
@@ -49,6 +55,35 @@ void pack_calls(const double* dosages, int people, std::uint8_t* packed) {
                      : dosage <= 1.5    ? 2
                                         : 0;
     packed[i / 4] |= code << (2 * (i % 4));
+  }
+}
+
+void pack_dosages(const double* dosages, std::size_t count,
+                  std::uint8_t* packed) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto units = std::isnan(dosages[i])
+                           ? kMissingDosage
+                           : std::lround(dosages[i] * kUnitsPerAllele);
+    packed[2 * i] = units & 0xff;
+    packed[2 * i + 1] = units >> 8;
+  }
+}
+
+void pick_calls(const std::uint8_t* packed, const int* people, int count,
+                double* dosages) {
+  const std::array<double, 4> dosage_of = {2, NAN, 1, 0};
+  for (int i = 0; i < count; ++i) {
+    const unsigned person = people[i];
+    dosages[i] = dosage_of[(packed[person / 4] >> (2 * (person % 4))) & 3];
+  }
+}
+
+void pick_dosages(const std::uint8_t* packed, const int* people, int count,
+                  double* dosages) {
+  for (int i = 0; i < count; ++i) {
+    const std::uint8_t* bytes = packed + 2 * std::size_t(people[i]);
+    const int units = bytes[0] | bytes[1] << 8;
+    dosages[i] = units == kMissingDosage ? NAN : units / kUnitsPerAllele;
   }
 }
 

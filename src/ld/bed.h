@@ -27,6 +27,16 @@ void unpack_calls(const std::uint8_t* packed, int people, double missing,
 // One variant's dosages, rounded to the nearest call. NaN is a missing call.
 void pack_calls(const double* dosages, int people, std::uint8_t* packed);
 
+// Dosages from 0 to 2 in two bytes each, at the resolution of a .pgen file.
+void pack_dosages(const double* dosages, std::size_t count,
+                  std::uint8_t* packed);
+
+// The calls or dosages of the listed people (from 0), NaN where missing.
+void pick_calls(const std::uint8_t* packed, const int* people, int count,
+                double* dosages);
+void pick_dosages(const std::uint8_t* packed, const int* people, int count,
+                  double* dosages);
+
 }  // namespace h2d2r
 
 #endif

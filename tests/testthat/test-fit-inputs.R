@@ -35,7 +35,7 @@ test_that("covariates give the z-scores and effects of lm()", {
   )
   set.seed(1)
   fit <- h2d2(X, y, covariates = covariates)
-  lead <- which.max(fit$cl)
+  lead <- which.max(abs(fit$z))
   reference <- coef(summary(lm(y ~ X[, lead] + ., covariates)))[2, ]
   expect_equal(fit$z[[lead]], reference[["t value"]], tolerance = 1e-6)
   total <- coef(lm(predict(fit) ~ X[, lead] + ., covariates))[[2]]
@@ -206,7 +206,7 @@ test_that("a trait with one extreme person is warned of", {
   X <- fam118a$X[, 1:20]
   y <- rnorm(nrow(X))
   expect_no_warning(h2d2(X, y))
-  expect_no_warning(h2d2(X, seq_along(y) == 1))
+  expect_warning(h2d2(X, seq_along(y) == 1), "too few cases")
   expect_warning(h2d2(X, replace(y, 5, 15)), class = "h2d2r_trait_outlier")
 })
 
@@ -237,7 +237,6 @@ test_that("an extreme person gives no false set, and hides no strong signal", {
     y <- replace(rnorm(358), seed, 40)
     fit <- suppressWarnings(h2d2(X, y))
     expect_null(fit$sets$cs)
-    expect_output(print(fit), "extreme value")
   }
   expect_sets_hold(suppressWarnings(h2d2(X, y + 2 * scale(X[, 300]))), 300)
 })
