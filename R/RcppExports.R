@@ -133,3 +133,7 @@ cpp_match_variants <- function(study, panel) {
     .Call(`_h2d2r_cpp_match_variants`, study, panel)
 }
 
+cpp_half_units <- function(values) {
+    .Call(`_h2d2r_cpp_half_units`, values)
+}
+

@@ -39,8 +39,8 @@ place_variants <- function(variants, chr) {
     chr <- chr %||% from_ids$chr
     pos <- pos %||% from_ids$pos
   }
-  variants$chr <- normalize_chr(chr)
   variants$pos <- as_numbers(pos, "pos")
+  variants$chr <- normalize_chr(chr, variants$pos)
   variants
 }
 

@@ -68,7 +68,7 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
                       dentist = FALSE, exclude = "MHC", qc = list()) {
   seed <- draw_seeds(1)
   panel <- as_panel(reference)
-  if (!is.null(regions)) regions <- as_regions(regions)
+  if (!is.null(regions)) regions <- as_regions(regions, panel = panel)
   check_chromosomes(regions, panel, "regions")
   check_threshold(prune)
   check_flag(dentist)
@@ -89,7 +89,8 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
     settings = list(decisive_settings(settings), prune, dentist)
   ))
   regions <- regions %||% as_regions(
-    find_blocks(panel, variants, settings$control$threads, folder = out_dir)
+    find_blocks(panel, variants, settings$control$threads, folder = out_dir),
+    panel = panel
   )
   shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
                  prune = prune, dentist = dentist)
@@ -136,7 +137,7 @@ drop_excluded <- function(state, exclude, panel) {
   }
   is_mhc <- is.character(exclude) && identical(toupper(exclude), "MHC")
   if (is_mhc) exclude <- data.frame(chr = 6, start = 25e6, end = 34e6)
-  exclude <- as_regions(exclude)
+  exclude <- as_regions(exclude, panel = panel)
   check_chromosomes(exclude, panel, "exclude")
   inside <- region_depth(exclude, state$variants) > 0
   if (is_mhc && any(inside)) {

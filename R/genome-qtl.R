@@ -45,7 +45,8 @@ h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
   unlock <- lock_run_folder(out_dir)
   on.exit(unlock())
 
-  data <- qtl_data(phenotypes, covariates, panel$samples$iid)
+  data <- qtl_data(phenotypes, covariates, panel$samples$iid,
+                   panel$variants$chr)
   regions <- data$phenotypes
   check_chromosomes(regions, panel, "phenotypes")
   regions$start <- pmax(regions$start - window, 1)

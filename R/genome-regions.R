@@ -1,6 +1,7 @@
 # Regions as a data frame of region (a label), chr, start and end (from 1, both
 # included), sorted by position. `x` is a data frame, a GRanges or a file.
-as_regions <- function(x, name = deparse(substitute(x))) {
+# Its chromosomes 23 to 26 are read as those of `panel` were.
+as_regions <- function(x, name = deparse(substitute(x)), panel = NULL) {
   force(name)
   table <- source_table(x, name, header = NA)
   is_bed <- is.character(x) && grepl("\\.bed(\\.\\w+)?$", tolower(x))
@@ -8,7 +9,7 @@ as_regions <- function(x, name = deparse(substitute(x))) {
     names(table) <- c("chr", "start", "end", "name")[seq_along(table)]
     is_bed <- TRUE
   }
-  regions <- region_columns(table, name)
+  regions <- region_columns(table, name, panel)
   regions$start <- regions$start + is_bed
   check_intervals(regions, name)
   regions <- sort_by_position(regions, "start")
@@ -21,7 +22,7 @@ as_regions <- function(x, name = deparse(substitute(x))) {
   data.frame(region = region_labels(regions), regions[c("chr", "start", "end")])
 }
 
-region_columns <- function(table, name) {
+region_columns <- function(table, name, panel) {
   columns <- pick_columns(table, c("chr", "start", "end"))
   if (!all(lengths(columns))) {
     stop_h2d2(
@@ -31,7 +32,7 @@ region_columns <- function(table, name) {
     )
   }
   data.frame(
-    chr = normalize_chr(columns$chr),
+    chr = normalize_chr_like(columns$chr, panel$variants$chr),
     start = as_numbers(columns$start, "start"),
     end = as_numbers(columns$end, "end"),
     name = as.character(pick_column(table, column_synonyms$region) %||% NA)

@@ -10,14 +10,12 @@ add_prior_weights <- function(state, prior_weights) {
 
 as_weight_table <- function(prior_weights) {
   table <- source_table(prior_weights, "prior_weights")
+  known <- column_synonyms
   weights <- lapply(
-    list(
-      weight = c("weight", "priorweight", "snpvar"),
-      id = column_synonyms$id, chr = column_synonyms$chr,
-      pos = column_synonyms$pos,
-      allele = c("effectallele", "a1", "alt"),
-      other = c("otherallele", "a2", "ref")
-    ),
+    list(weight = known$weight, id = c("variant(id)?", known$id),
+         chr = known$chr, pos = known$pos,
+         allele = c(known$effect_allele, known$a1, known$alt),
+         other = c(known$other_allele, known$a2, known$ref)),
     pick_column, table = table
   )
   has <- !vapply(weights, is.null, NA)
@@ -45,7 +43,8 @@ match_weights <- function(weights, variants) {
     }
   }
   site <- if (!is.null(weights$chr) && !is.null(weights$pos)) {
-    list(normalize_chr(weights$chr), as_numbers(weights$pos, "pos"))
+    list(normalize_chr_like(weights$chr, variants$chr),
+         as_numbers(weights$pos, "pos"))
   } else {
     list(NULL)
   }

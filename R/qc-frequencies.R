@@ -11,9 +11,9 @@ check_frequency_side <- function(eaf, alt_freq) {
     stop_h2d2(
       "mirrored_frequency", "For ", round(100 * count / length(mirrored)),
       "% of variants, `eaf` is the panel's frequency of the other allele. If ",
-      "the effect allele is wrong, so are the signs: name it with ",
-      "read_sumstats(columns = c(effect_allele = )). If only the frequency ",
-      "is wrong (a MAF, say), correct it or pass `columns = c(eaf = NA)`."
+      "the effect allele is wrong, so are the signs: name the right one in ",
+      "the `columns` of read_sumstats(). If only the frequency is wrong (a ",
+      "MAF, say), correct it or ", reread_with("eaf = NA"), "."
     )
   }
 }

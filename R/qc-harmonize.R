@@ -8,13 +8,18 @@
 #' Variants are matched by position and alleles, in either order and on either
 #' strand. Indels may be spelled out or coded `I` and `D`. Where the study and
 #' the panel both list alleles in REF/ALT order, an indel in the opposite order
-#' is a different variant. Rows that repeat a variant count once if their
-#' z-scores agree, and are all dropped if not.
+#' is a different variant. Otherwise, if the panel has it in both orders, it is
+#' the one whose frequency is nearer the study's by more than 0.1. Rows that
+#' repeat a variant count once if their z-scores agree, and are all dropped if
+#' not.
 #'
-#' It is an error if the two sources seem to be on different genome builds, or
-#' if the study's frequencies seem to be those of the other allele. A warning of
-#' class `h2d2r_lead_lost` names each dropped variant with p < 5e-8 that is
-#' stronger than every kept variant around it.
+#' It is an error if the study's frequencies seem to be those of the other
+#' allele, or if the two sources seem to be on different genome builds. For
+#' those, pass `chain` or `match_by = "id"`.
+#'
+#' A warning of class `h2d2r_lead_lost` names each dropped variant with
+#' p < 5e-8 that is stronger than every kept variant within about 500 kb. One of
+#' class `h2d2r_chromosome_lost` names each chromosome that is dropped whole.
 #'
 #' @param sumstats A data frame from [read_sumstats()] or of your own, or a
 #'   file's path. It must hold one trait.
@@ -46,12 +51,18 @@
 #'   panel. It is estimated from the 80th percentile of the gaps between the two
 #'   frequencies, if at least 50 variants have a MAF of 0.05 or more. Ten times
 #'   the part expected from sampling is allowed on top.
+#' @param chain `NULL`, or the path of a UCSC chain file from the study's genome
+#'   build to the panel's, such as `hg38ToHg19.over.chain.gz`. A variant that it
+#'   does not place is matched by ID.
 #' @return A data frame of the kept variants in the panel's order: `index` (the
 #'   row in the panel), `variant` (the panel's ID), `id` (the study's), `chr`,
 #'   `pos`, `effect_allele` (the counted allele), `other_allele`, `beta`, `se`,
-#'   `z`, `p`, `n`, `eaf` and `maf` (the panel's). Its attribute `"dropped"` is
-#'   a data frame of `id`, `chr`, `pos`, `z` (as given), `reason` and `index`
-#'   (the panel's row of the variant with these alleles, or `NA`).
+#'   `z`, `p`, `n`, `eaf`, `maf` (the panel's) and `z_error` (see
+#'   [read_sumstats()]). Its attribute `"dropped"` is a data frame of `id`,
+#'   `chr`, `pos`, `z` (as given), `reason`, `index` (the panel's row of the
+#'   variant with these alleles, or `NA`) and `lead` (whether it led a signal).
+#'   In both, `pos` is in the panel's build; if the study's is another, its
+#'   positions are in `study_pos`.
 #' @export
 #' @examples
 #' folder <- system.file("extdata", package = "h2d2r")
@@ -65,7 +76,7 @@ harmonize <- function(sumstats, reference, n = NULL,
                       palindromic = c("auto", "frequency", "drop", "keep"),
                       min_info = 0.3, min_maf = 0.01, min_hwe_p = 1e-6,
                       max_missing = 0.1, max_logit_diff = 0.5,
-                      max_se_ratio = 2, max_fst = 0.02) {
+                      max_se_ratio = 2, max_fst = 0.02, chain = NULL) {
   match_by <- check_choice(match_by, c("position", "id"))
   limits <- list(
     palindromic = check_choice(palindromic,
@@ -80,17 +91,34 @@ harmonize <- function(sumstats, reference, n = NULL,
   )
   study <- as_study(sumstats, n)
   reference <- as_reference(reference)
-  outcome <- screen_variants(study, reference, match_by, limits)
-  collect_garbage(nrow(outcome$kept))
-  aligned <- align_study(study, outcome$kept, reference$variants)
-  warn_lost_leads(aligned, outcome$dropped)
-  attr(aligned, "dropped") <- outcome$dropped[names(outcome$dropped) != "p"]
-  aligned
+  study <- if (is.null(chain)) {
+    name_like_panel(study, reference)
+  } else {
+    lift_study(study, chain)
+  }
+  matches <- match_study(study, reference, match_by)
+  if (doubts_a1(study) && is_absent(study$eaf)) check_a1_is_effect(matches)
+  outcome <- screen_variants(study, reference, matches, limits)
+  variants <- reference$variants
+  kept <- outcome$kept
+  moved <- !is.null(chain) || match_by == "id" &&
+    any(study$pos[kept$row] != variants$pos[kept$index], na.rm = TRUE)
+  report_harmonized(kept, matches$kind, outcome$reasons, moved)
+  leads <- name_losses(study, outcome$reasons, matches$index, variants)
+  if (moved && is.null(chain)) {
+    study$study_pos <- study$pos
+    study$pos <- variants$pos[matches$index]
+  }
+  collect_garbage(nrow(kept))
+  structure(
+    align_study(study, kept, variants),
+    dropped = list_dropped(study, outcome$reasons, matches, variants, leads)
+  )
 }
 
-# Sorts the study's rows into `kept` (see filter_matches()) and `dropped`.
-screen_variants <- function(study, reference, match_by, limits) {
-  matches <- match_study(study, reference$variants, match_by)
+# `kept` (see filter_matches()), and for each row of the study its place in
+# drop_reasons, or NA, as `reasons`.
+screen_variants <- function(study, reference, matches, limits) {
   reasons <- match(match_kinds, drop_reasons)[matches$kind]
   # In the panel's order, which lets its genotypes be read in one pass.
   rows <- which(is.na(reasons))
@@ -98,11 +126,8 @@ screen_variants <- function(study, reference, match_by, limits) {
   found <- filter_matches(study, rows, matches, reference, limits)
   collect_garbage(length(rows))
   reasons[rows] <- found$reason <- mark_duplicates(found, study)
-
-  dropped <- list_dropped(study, reasons, matches, reference$variants)
   kept <- take_rows(found[names(found) != "reason"], which(is.na(found$reason)))
-  report_harmonized(kept, matches$kind, dropped)
-  list(kept = kept, dropped = dropped)
+  list(kept = kept, reasons = reasons)
 }
 
 # Left to itself, R lets a gigabyte of temporaries pile up on a whole genome.
@@ -146,7 +171,8 @@ as_reference <- function(reference) {
   }
   variants$alt <- normalize_allele(variants$alt)
   variants$ref <- normalize_allele(variants$ref)
-  list(variants = variants, stats = stats, people = people)
+  list(variants = variants, chromosomes = unique(variants$chr), stats = stats,
+       people = people)
 }
 
 as_reference_table <- function(table) {
@@ -157,9 +183,10 @@ as_reference_table <- function(table) {
       ". `alt` is the allele that its LD counts."
     )
   }
+  pos <- as_positions(table$pos, "pos")
   variants <- list(
-    id = as.character(table$id), chr = normalize_chr(table$chr),
-    pos = as_positions(table$pos, "pos"), alt = table$alt, ref = table$ref
+    id = as.character(table$id), chr = normalize_chr(table$chr, pos),
+    pos = pos, alt = table$alt, ref = table$ref
   )
   if (!is.null(table[["alt_freq"]])) {
     variants$alt_freq <- numbers_within(table$alt_freq, "alt_freq", 0, 1)
@@ -171,12 +198,15 @@ align_study <- function(study, found, variants) {
   sign <- 1L - 2L * found$swapped
   from_panel <- function(column) variants[[column]][found$index]
   from_study <- function(column) study[[column]][found$row]
-  list2DF(list(
+  aligned <- list2DF(list(
     index = found$index, variant = from_panel("id"), id = from_study("id"),
     chr = from_panel("chr"), pos = from_panel("pos"),
     effect_allele = from_panel("alt"), other_allele = from_panel("ref"),
     beta = from_study("beta") * sign, se = from_study("se"),
     z = from_study("z") * sign, p = from_study("p"), n = from_study("n"),
-    eaf = turn_frequency(from_study("eaf"), found$swapped), maf = found$maf
+    eaf = turn_frequency(from_study("eaf"), found$swapped), maf = found$maf,
+    z_error = from_study("z_error")
   ))
+  aligned$study_pos <- from_study("study_pos")
+  aligned
 }

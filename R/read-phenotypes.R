@@ -3,7 +3,7 @@
 #   samples     the rows of the panel that are used
 #   traits      a samples x phenotypes matrix
 #   covariates  a samples x covariates matrix, or NULL
-qtl_data <- function(phenotypes, covariates, ids) {
+qtl_data <- function(phenotypes, covariates, ids, chromosomes = NULL) {
   table <- source_table(phenotypes, "phenotypes")
   keys <- phenotype_keys(names(table))
   listed <- spell_as(names(table)[-keys], ids)
@@ -26,7 +26,8 @@ qtl_data <- function(phenotypes, covariates, ids) {
   )
   columns <- as.list(table)[-keys][match(ids[samples], listed)]
   list(
-    phenotypes = phenotype_intervals(table[keys]), samples = samples,
+    phenotypes = phenotype_intervals(table[keys], chromosomes),
+    samples = samples,
     traits = unname(do.call(rbind, Map(as_numbers, columns, ids[samples]))),
     covariates = covariates
   )
@@ -34,10 +35,9 @@ qtl_data <- function(phenotypes, covariates, ids) {
 
 # The columns of the chromosome, start, end and ID: by name, or the first four.
 phenotype_keys <- function(names) {
-  known <- c(column_synonyms[c("chr", "start", "end")],
-             list(c("phenotypeid", "pid", "id", "geneid", "gene", "name")))
+  known <- column_synonyms[c("chr", "start", "end", "phenotype")]
   at <- vapply(known, function(synonyms) {
-    stats::na.omit(match(synonyms, name_key(names)))[1]
+    columns_like(synonyms, name_key(names))[1]
   }, 0L)
   if (anyNA(at) || all(at[1:3] == 1:3)) 1:4 else at
 }
@@ -72,7 +72,7 @@ check_samples <- function(ids, listed, name) {
   }
 }
 
-phenotype_intervals <- function(table) {
+phenotype_intervals <- function(table, chromosomes) {
   ids <- as.character(table[[4]])
   if (!length(ids)) stop_h2d2("bad_column", "`phenotypes` has no rows.")
   if (anyNA(ids) || anyDuplicated(ids)) {
@@ -83,7 +83,7 @@ phenotype_intervals <- function(table) {
     )
   }
   intervals <- data.frame(
-    region = ids, chr = normalize_chr(table[[1]]),
+    region = ids, chr = normalize_chr_like(table[[1]], chromosomes),
     start = as_numbers(table[[2]], names(table)[2]),
     end = as_numbers(table[[3]], names(table)[3])
   )

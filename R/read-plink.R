@@ -36,10 +36,11 @@ read_plink <- function(prefix) {
     )
   }
   tables <- lapply(sets, `[[`, "variants")
+  variants <- if (length(sets) > 1) stack_tables(tables) else tables[[1]]
   structure(
     list(
       files = do.call(rbind, lapply(sets, `[[`, "file")),
-      variants = if (length(sets) > 1) stack_tables(tables) else tables[[1]],
+      variants = name_plink_variants(variants),
       samples = samples
     ),
     class = "h2d2_panel"
@@ -106,7 +107,12 @@ read_plink_variants <- function(path) {
         !all(validUTF8(unique(table$chr)))) {
     stop_file(path, "every row needs a chromosome and a numeric position.")
   }
-  table$chr <- normalize_chr(table$chr)
+  table
+}
+
+# Once the files are joined, since one chromosome may not show the species.
+name_plink_variants <- function(table) {
+  table$chr <- normalize_chr(table$chr, table$pos)
   unnamed <- which(is.na(table$id) | table$id == ".")
   table$id[unnamed] <- position_ids(take_rows(table, unnamed))
   table

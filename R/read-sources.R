@@ -48,32 +48,3 @@ map_sources <- function(sources, default, f, ...) {
   sources <- named_sources(sources, default)
   Map(f, source = sources, name = names(sources), MoreArgs = list(...))
 }
-
-# A column name without case, spaces or punctuation.
-name_key <- function(names) tolower(gsub("[^A-Za-z0-9]", "", names))
-
-# Names that tables give their columns, best first, as
-# name_key() spells them.
-column_synonyms <- list(
-  id = c("variant", "variantid", "alternateids", "snp", "snpid", "snps", "rsid",
-         "id", "markername"),
-  chr = c("chr", "chrom", "chromosome", "seqnames", "seqname", "snpchr"),
-  pos = c("pos", "position", "bp", "basepairlocation", "snppos"),
-  start = c("start", "chromstart", "begin", "from", "startpos", "startbp"),
-  end = c("end", "chromend", "stop", "to", "endpos", "endbp"),
-  region = c("region", "name", "id", "block", "locus"),
-  allele = c("ref", "alt", "a1", "a2", "effectallele", "otherallele"),
-  gene = c("genename", "genesymbol", "symbol", "gene", "genes", "egene",
-           "egenes", "geneid", "phenotypeid", "moleculartraitid"),
-  p = c("p", "pvalue", "pval", "pvalnominal", "nompval")
-)
-
-# The first of `candidates` that the table has, or NULL.
-pick_column <- function(table, candidates) {
-  index <- stats::na.omit(match(candidates, name_key(names(table))))
-  if (length(index)) table[[index[1]]]
-}
-
-pick_columns <- function(table, roles) {
-  lapply(column_synonyms[roles], pick_column, table = table)
-}

@@ -1,101 +1,40 @@
-# What each role's column is called, as patterns for name_key(), best first.
-# a1, a2, alt and ref name an allele without saying that the effect is its own.
-sumstats_synonyms <- list(
-  id = c(
-    "id", "rsids?", "snp", "snpid", "markername", "markerid", "marker", "rs",
-    "rsnumber", "snpname", "variantid", "variant", "varid", "alternateids",
-    "chrpos(id)?", "name"
-  ),
-  chr = c("chr", "chrom", "chromosome", "chrname", "seqnames"),
-  pos = c(
-    "pos", "bp", "position", "basepairlocation", "basepair(position)?",
-    "posbp", "positionbp", "chrposition", "ps", "genpos"
-  ),
-  effect_allele = c(
-    "effectallele", "ea", "effallele", "testedallele", "codedallele",
-    "assessedallele", "a1effect", "effectalleleexposure"
-  ),
-  other_allele = c(
-    "otherallele", "nea", "oa", "noneffectallele", "noneffallele",
-    "noncodedallele", "a2other", "otheralleleexposure", "omitted", "ax"
-  ),
-  a1 = c("a1", "allele1", "allelea"),
-  a2 = c("a2", "a0", "allele2", "allele0", "alleleb"),
-  alt = c("alt", "altallele", "alternat(iv)?eallele"),
-  ref = c("ref", "refallele", "referenceallele"),
-  beta = c(
-    "beta", "b", "effect", "effectsize", "es", "logor", "lnor", "logodds",
-    "estimate", "slope", "bhat", "betahat", "frequentistaddbeta1",
-    "betaexposure"
-  ),
-  odds_ratio = c("or", "oddsratio", "hr", "hazardratio"),
-  se = c(
-    "se", "standarderror", "stderr(or)?", "sebeta", "betase", "logorse",
-    "selogor", "stderrlogor", "slopese", "shat", "sebetahat",
-    "frequentistaddse1", "seexposure"
-  ),
-  z = c("z", "zscore", "zstat(istic)?", "zvalue", "ez"),
-  t = c("tstat(istic)?", "t", "tvalue", "stat"),
-  # BOLT-LMM's BETA and SE belong to its infinitesimal model.
-  p = c(
-    "p", "pval(ue)?", "pboltlmminf", "pboltlmm", "pwald", "pvalnominal",
-    "frequentistaddpvalue", "pvalexposure"
-  ),
-  log10p = c("(neg|m|minus)?log(10)?p(val|value)?", "lp"),
-  n = c(
-    "n", "ntotal", "totaln", "(total)?samplesize", "nsamples?", "obsct",
-    "nmiss", "ss", "ncompletesamples", "alltotal", "samplesizeexposure"
-  ),
-  n_cases = c("n(um)?cases?", "ncas?"),
-  n_controls = c("n(um)?controls?", "nctrls?", "ncon?"),
-  n_effective = c("neff", "neffective", "effectiven"),
-  eaf = c(
-    "eaf", "effectallelefreq(uency)?", "eafreq", "freqtestedallele",
-    "eafexposure"
-  ),
-  a1_freq = c("a1fre?q", "fre?q(a|allele)?1", "af1", "afallele1", "frqu[0-9]+"),
-  a2_freq = c("a2fre?q", "fre?q(a|allele)?2", "af2", "afallele2"),
-  alt_freq = c("afalt", "altaf", "altfreqs?", "altallelefreq(uency)?", "af"),
-  freq = c("fre?q", "frequency", "allelefreq(uency)?"),
-  info = c(
-    "info(score)?", "si", "rsq", "machr2", ".*imputation(info|r2|quality)"
-  ),
-  test = "test",
-  trait = c("moleculartraitid", "phenotypeid", "trait", "phenotype")
-)
-
-# Names that mean other things elsewhere (PLINK's R2, a score's weight), under a
-# column that marks their source: the eQTL Catalogue, and METAL.
-private_names <- list(
-  moleculartraitid = c(info = "r2", alt_count = "ac", allele_count = "an"),
-  markername = c(n_effective = "weight")
-)
-
 # The roles a user can assign, and the guesses that each one silences.
 assignable_roles <- list(
   id = NULL, chr = NULL, pos = NULL, effect_allele = NULL, other_allele = NULL,
   beta = c("odds_ratio", "z", "t"), odds_ratio = c("beta", "z", "t"),
   se = c("z", "t"), z = c("beta", "odds_ratio", "t"), p = "log10p",
   log10p = "p", n = c("n_cases", "n_effective", "allele_count"),
-  eaf = c("a1_freq", "a2_freq", "alt_freq", "freq", "alt_count"),
-  info = NULL, trait = NULL
+  eaf = c("a1_freq", "a2_freq", "alt_freq", "freq", "alt_count", "minor_freq"),
+  info = NULL, trait = "gene", test = NULL
 )
 
 allele_roles <- c("a1", "a2", "alt", "ref")
 
-whole_key <- function(patterns) {
-  paste0("^(", paste(patterns, collapse = "|"), ")$")
+sumstats_synonyms <- function() {
+  synonyms <- column_synonyms
+  synonyms$id <- c(synonyms$id, synonyms$loose_id)
+  synonyms$pos <- c(synonyms$pos, synonyms$built_pos)
+  synonyms[setdiff(names(synonyms), c(
+    "loose_id", "built_pos", "start", "end", "region", "phenotype", "weight",
+    "allele"
+  ))]
+}
+
+# PLINK's NMISS counts the calls that are not missing, and N_MISS the others.
+sumstats_keys <- function(names) {
+  name_key(sub("^n[_. ]miss$", "nmissing", names, ignore.case = TRUE))
 }
 
 is_sumstats_name <- function(names) {
-  grepl(whole_key(unlist(sumstats_synonyms)), name_key(names), perl = TRUE)
+  known <- c(unlist(sumstats_synonyms()),
+             layout_field(sumstats_layouts, "marks"))
+  grepl(whole_key(known), sumstats_keys(names), perl = TRUE)
 }
 
-# Positions of the columns that could fill a role, best first.
-columns_for <- function(role, keys) {
-  unlist(lapply(sumstats_synonyms[[role]], function(pattern) {
-    grep(whole_key(pattern), keys, perl = TRUE)
-  }))
+# Advice that also holds for those who gave the file to another function.
+reread_with <- function(...) {
+  paste0("call read_sumstats() with ",
+         paste0("`columns = c(", ..., ")`", collapse = " or "))
 }
 
 stop_columns <- function(names, ...) {
@@ -104,23 +43,37 @@ stop_columns <- function(names, ...) {
   )
 }
 
-# A list of column positions, named by role, with no more than is needed.
-find_sumstats_columns <- function(names, columns) {
-  keys <- name_key(names)
+# How to read a table, from a named list of its top `cells`, by column:
+#   at      column positions, named by role, with no more than is needed
+#   effect  "id" or "none" if no column holds the effect allele
+#   quirks  see sumstats_layouts
+plan_sumstats <- function(cells, columns) {
+  names <- names(cells)
+  keys <- sumstats_keys(names)
   given <- locate_given_columns(columns, names)
-  roles <- names(sumstats_synonyms)
-  at <- lapply(stats::setNames(roles, roles), function(role) {
-    setdiff(columns_for(role, keys), if (!role %in% allele_roles) given)[1]
-  })
-  for (sign in intersect(names(private_names), keys)) {
-    found <- match(private_names[[sign]], keys)
-    at[names(private_names[[sign]])[!is.na(found)]] <- found[!is.na(found)]
+  layouts <- fitting_layouts(keys)
+  at <- Map(function(role, patterns) {
+    setdiff(columns_like(patterns, keys), if (!role %in% allele_roles) given)[1]
+  }, names(sumstats_synonyms()), sumstats_synonyms())
+  for (layout in rev(layouts)) {
+    found <- layout_columns(layout, names, given)
+    at[names(found)] <- found
   }
   at[unlist(assignable_roles[names(given)])] <- NA
   at[names(given)] <- given
-  at <- at[!is.na(at)]
-  check_repeated_names(at[setdiff(names(at), names(given))], names)
-  choose_alleles(drop_spare_columns(at), names, names(given))
+  at <- drop_spare_columns(at[!is.na(at)])
+  check_rival_columns(at[setdiff(names(at), names(given))], names)
+  check_needed_columns(at, names)
+
+  quirks <- layout_field(layouts, "quirk")
+  if (any(c("effect_allele", "other_allele") %in% names(given)) ||
+        !is.null(at[["effect_allele"]])) {
+    quirks <- setdiff(quirks, "A1 may be REF")
+  }
+  if ("n" %in% names(given)) quirks <- setdiff(quirks, "counts in header")
+  plan <- choose_alleles(at, cells, layout_field(layouts, "effect"), given)
+  plan$at <- c(plan$at, label_columns(plan$at, keys))
+  c(plan, list(quirks = quirks, names = names))
 }
 
 locate_given_columns <- function(columns, names) {
@@ -144,70 +97,88 @@ locate_given_columns <- function(columns, names) {
   stats::setNames(at, roles)
 }
 
-check_repeated_names <- function(at, names) {
+# The positions that a layout gives its roles, and NA for those it empties.
+layout_columns <- function(layout, names, given) {
+  locate <- function(suffix) {
+    at <- vapply(layout$roles, function(pattern) {
+      columns_like(sub("{}", suffix, pattern, fixed = TRUE),
+                   sumstats_keys(names))[1]
+    }, 0L)
+    at[!is.na(at) | is.na(layout$roles)]
+  }
+  if (is.null(layout$results)) {
+    return(locate(""))
+  }
+  results <- Filter(function(at) "beta" %in% names(at),
+                    lapply(layout$results, locate))
+  # Naming a result's effect chooses all its columns.
+  betas <- vapply(results, `[[`, 0L, "beta")
+  if (any(c("beta", "odds_ratio", "z") %in% names(given))) {
+    return(unlist(results[betas %in% given]))
+  }
+  if (length(results) > 1) {
+    stop_columns(
+      names, "The table holds several results for each variant. To choose ",
+      "one, ", reread_with("beta = \"", names[betas], "\""), "."
+    )
+  }
+  unlist(results)
+}
+
+drop_spare_columns <- function(at) {
+  has <- function(...) all(c(...) %in% names(at))
+  if (has("n")) at[c("n_cases", "n_controls", "n_effective")] <- NULL
+  if (has("se")) at[c("ci", "ci_lower", "ci_upper")] <- NULL
+  if (has("trait")) at$gene <- NULL
+  if (!has("z")) at$z_error <- NULL
+  at
+}
+
+# Columns with an equal claim to a role: of one name, or of two genome builds.
+check_rival_columns <- function(at, names) {
+  builds <- columns_like(column_synonyms$built_pos, name_key(names))
+  if (length(builds) > 1 && isTRUE(at[["pos"]] %in% builds)) {
+    stop_columns(
+      names, "The table has positions in several genome builds. To choose the ",
+      "panel's, ", reread_with("pos = \"", names[builds], "\""), "."
+    )
+  }
   for (role in intersect(names(at), names(assignable_roles))) {
-    if (sum(tolower(names) == tolower(names[at[[role]]])) > 1) {
+    name <- names[at[[role]]]
+    if (sum(tolower(names) == tolower(name)) > 1) {
       stop_columns(
-        names, "Several columns are called `", names[at[[role]]], "`. Rename ",
-        "or remove all but one, or choose with `columns = c(", role, " = )`."
+        names, "Several columns are called `", name, "`. Remove all but one, ",
+        "or to take the first, ", reread_with(role, " = \"", name, "\""), "."
       )
     }
   }
 }
 
-drop_spare_columns <- function(at) {
-  has <- function(...) all(c(...) %in% names(at))
-  # SAIGE's Tstat is a score, not a ratio, but it comes with BETA and SE.
-  if (has("se") && (has("beta") || has("odds_ratio"))) at$t <- NULL
-  if (has("n")) at[c("n_cases", "n_controls", "n_effective")] <- NULL
-  if (has("p") && has("se")) at$log10p <- NULL
-  at
-}
-
-# Settles `effect_allele`, where the table has alleles, and `other_allele`
-# where it is the effect allele's partner in a pair of columns.
-choose_alleles <- function(at, names, given) {
-  partner <- function(column) {
-    role <- allele_roles[vapply(at[allele_roles], identical, NA, column)][1]
-    at[[c(a1 = "a2", a2 = "a1", alt = "ref", ref = "alt")[role]]]
-  }
-  other <- if ("other_allele" %in% given) at[["other_allele"]]
-  effect <- at[["effect_allele"]] %||%
-    (if (!is.null(other)) partner(other)) %||% implied_effect(at, names)
-  if (!is.null(effect)) {
-    at$effect_allele <- effect
-    at$other_allele <- other %||% partner(effect) %||% at[["other_allele"]]
-  }
-  at
-}
-
-# The effect allele's column by the convention of the tool that the header
-# points to. Allele1 and Allele2 mean opposite things to METAL and SAIGE.
-implied_effect <- function(at, names) {
-  keys <- name_key(names)
-  if (!any(c(allele_roles, "other_allele") %in% names(at))) {
-    return(NULL)
-  }
-  pair <- keys[c(at[["a1"]], at[["a2"]])]
-  has <- function(...) any(c(...) %in% keys)
-  votes <- c(
-    alt = !length(pair),
-    a1 = any(pair == "a1", pair == "allele0") ||
-      (has("allele1") && has("markername", "direction", "freq1")),
-    a2 = any(pair == "alleleb") && has("frequentistaddbeta1") ||
-      has("acallele2", "afallele2") ||
-      ("a2_freq" %in% names(at) && !"a1_freq" %in% names(at))
-  )
-  column <- if (sum(votes) == 1) at[[names(which(votes))]]
-  if (is.null(column)) {
-    choices <- names[unlist(at[c(allele_roles, "other_allele")])]
+check_needed_columns <- function(at, names) {
+  has <- function(...) any(c(...) %in% names(at))
+  sized <- has("beta", "odds_ratio") &&
+    (has("se", "p", "log10p", "ci") || has("ci_lower") && has("ci_upper"))
+  if (!sized && !has("z", "t")) {
     stop_columns(
-      names, "The header does not show which allele the effects refer to, and ",
-      "tools differ. Look it up in the study's notes and pass ",
-      paste0(
-        "`columns = c(effect_allele = \"", choices, "\")`", collapse = " or "
-      ), "."
+      names, "Found no signed statistic: a z-score, or an effect with its ",
+      "standard error or p-value. To name them, ",
+      reread_with("beta = \"my_effect\", se = \"my_error\""), "."
     )
   }
-  column
+  if (!has("id", "locus") && !(has("chr") && has("pos"))) {
+    stop_columns(
+      names, "Found neither variant IDs nor chromosomes and positions. To ",
+      "name them, ", reread_with("id = \"my_id\""), "."
+    )
+  }
+}
+
+# Columns whose IDs may spell out a position or alleles that the table lacks.
+label_columns <- function(at, keys) {
+  has <- function(...) all(c(...) %in% names(at))
+  if (has("chr", "pos") && (has("other_allele") || has("ref", "alt"))) {
+    return(NULL)
+  }
+  labels <- unique(c(at[["id"]], columns_like(sumstats_synonyms()$id, keys)))
+  stats::setNames(as.list(labels), sprintf("label%d", seq_along(labels)))
 }

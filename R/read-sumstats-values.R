@@ -1,42 +1,53 @@
-# The standard table from `values`, a list of raw columns named by role.
-# `headers` holds their names in the source, for messages.
-build_sumstats <- function(values, headers, n) {
+# The standard table from `values`, a list of raw columns named by role, and the
+# `plan` of plan_sumstats().
+build_sumstats <- function(values, plan, n) {
+  headers <- lapply(plan$at, function(i) plan$names[i])
   number <- function(role, lower = -Inf, upper = Inf) {
     if (!is.null(values[[role]])) {
       numbers_within(values[[role]], headers[[role]], lower, upper)
     }
   }
   size <- length(values[[1]])
-  variants <- identify_variants(values, headers)
-  effects <- derive_effects(number, values[["p"]], headers)
+  variants <- identify_variants(values, headers, plan)
+  counts <- allele_counts(number, headers)
+  n <- n %||% sample_size(number, counts, plan)
+  if (length(n) == 1) n <- rep(n, size)
+  effects <- derive_effects(number, values, headers, n, plan)
   columns <- c(
     variants[c("id", "chr", "pos", "effect_allele", "other_allele")],
-    effects,
-    list(
-      n = if (is.null(n)) sample_size(number) else rep(n, size),
-      eaf = effect_frequency(number, variants)
-    )
+    effects[c("beta", "se", "z", "p")],
+    list(n, effect_frequency(number, variants, counts), effects$z_error)
   )
   names(columns) <- names(sumstats_blanks)
   for (name in names(which(vapply(columns, is.null, NA)))) {
     columns[[name]] <- rep(sumstats_blanks[[name]], size)
   }
   columns$info <- number("info")
-  if (length(unique(values[["trait"]])) > 1) {
-    columns$trait <- as.character(values$trait)
-  }
+  trait <- values[["trait"]] %||% genes_as_traits(values[["gene"]], columns)
+  if (length(unique(trait)) > 1) columns$trait <- as.character(trait)
   used <- unlist(headers[c("beta", "odds_ratio", "z", "t")])[1]
   structure(
     list2DF(columns),
-    reading = paste0(variants$reading, " Effect: `", used, "`.")
+    reading = paste0(variants$reading, " Effect: `", used, "`.", effects$note)
   )
+}
+
+# A column of genes names traits if a variant has a result for each of several.
+# Otherwise it only says where the variant lies.
+genes_as_traits <- function(gene, columns) {
+  if (!is.null(gene)) {
+    variant <- first_seen(columns[1:5])
+    first <- match(variant, variant)
+    differs <- gene != gene[first] & columns$z != columns$z[first]
+    if (any(differs, na.rm = TRUE)) gene
+  }
 }
 
 sumstats_blanks <- list(
   id = NA_character_, chr = NA_character_, pos = NA_integer_,
   effect_allele = NA_character_, other_allele = NA_character_,
   beta = NA_real_, se = NA_real_, z = NA_real_, p = NA_real_, n = NA_real_,
-  eaf = NA_real_
+  eaf = NA_real_, z_error = 0
 )
 
 numbers_within <- function(x, column, lower, upper) {
@@ -46,7 +57,8 @@ numbers_within <- function(x, column, lower, upper) {
     stop_h2d2(
       "bad_column", "Column `", column, "` must lie between ", lower, " and ",
       upper, ", but data row ", row, " has ", x[row], ". Write NA where a ",
-      "value is missing, or give the column its true role with `columns`."
+      "value is missing, or give the column its true role with the `columns` ",
+      "of read_sumstats()."
     )
   }
   x
@@ -54,33 +66,31 @@ numbers_within <- function(x, column, lower, upper) {
 
 # `number` fetches a role's column, or NULL. Arithmetic on NULL gives an empty
 # vector, which fill_gaps() passes over.
-derive_effects <- function(number, p_as_written, headers) {
-  beta <- fill_gaps(number("beta"), log(as.double(number("odds_ratio", 0))))
-  se <- number("se", 0)
-  log10p <- abs(as.double(number("log10p")))
-  p <- fill_gaps(number("p", 0, 1), 10^-log10p)
-
-  z <- fill_gaps(number("z"), number("t"))
-  check_same_signs(z, beta, headers)
-  z <- finite_only(fill_gaps(z, beta / se))
-  if (!is.null(beta) && !is.null(p) && (is.null(z) || anyNA(z))) {
-    z <- z %||% rep(NA_real_, length(beta))
-    # A standard error of 0 or Inf marks a failed fit, not a missing value.
-    rows <- which(is.na(z) & !is.na(beta) & !is.na(p) & is.na(se %||% z))
-    log_p <- if (length(log10p)) {
-      -log(10) * log10p[rows]
-    } else {
-      log_of_written(p_as_written[rows])
-    }
-    z[rows] <- z_from_p(beta[rows], log_p)
-  }
-  check_signed(beta, z, headers)
+derive_effects <- function(number, values, headers, n, plan) {
+  statistics <- list(
+    beta = number("beta"), odds_ratio = number("odds_ratio", 0),
+    se = number("se", 0), z = number("z"), t = number("t"),
+    z_error = number("z_error", 0), log10p = number("log10p"),
+    p = number("p", 0, 1), n = n, ci = values[["ci"]],
+    written_p = if (is.character(values[["p"]])) values$p,
+    ci_lower = values[["ci_lower"]], ci_upper = values[["ci_upper"]]
+  )
+  statistics <- Filter(Negate(is.null), statistics)
+  beta <- effect_sizes(statistics)
+  se <- statistics[["se"]]
+  # Beside a standard error, a column called T can be a score.
+  check_same_signs(statistics[["z"]] %||% if (is.null(se)) statistics[["t"]],
+                   beta, headers)
+  best <- best_z(statistics)
+  z <- best$z
+  p <- fill_gaps(statistics[["p"]], 10^-abs(as.double(statistics$log10p)))
+  check_signed(beta, z, headers, plan)
   check_p_agrees(z, p)
+  if (min(se, Inf, na.rm = TRUE) == 0) se[se == 0 & !is.na(z)] <- NA
   list(
-    beta = fill_gaps(beta, z * se),
-    se = fill_gaps(se, finite_only(beta / z)),
-    z = z,
-    p = p %||% (2 * stats::pnorm(-abs(z)))
+    beta = fill_gaps(beta, z * se), se = fill_gaps(se, finite_only(beta / z)),
+    z = z, p = p %||% (2 * stats::pnorm(-abs(z))), z_error = best$error,
+    note = if (best$used_p) " z is from the p-values where more precise."
   )
 }
 
@@ -91,30 +101,6 @@ finite_only <- function(x) {
   x
 }
 
-# log(p), exact also for text such as "1e-400".
-log_of_written <- function(p) {
-  log_p <- log(as_numbers(p, "p"))
-  if (is.character(p)) {
-    tiny <- which(log_p < -700 & grepl("[eE]", p))
-    log_p[tiny] <- log(as.numeric(sub("[eE].*", "", p[tiny]))) +
-      log(10) * as.numeric(sub(".*[eE]", "", p[tiny]))
-  }
-  log_p
-}
-
-z_from_p <- function(beta, log_p) {
-  size <- stats::qnorm(log_p - log(2), lower.tail = FALSE, log.p = TRUE)
-  if (any(is.infinite(size))) {
-    warn_h2d2(
-      "zero_p", "No z-score for ", count_of(sum(is.infinite(size)), "variant"),
-      " with p = 0 and no standard error. They are the strongest signals: ",
-      "supply their standard errors or -log10 p."
-    )
-  }
-  # A beta rounded to 0 has lost its sign, which matters unless p is large.
-  finite_only(ifelse(beta == 0 & size > 1, NA, sign(beta) * size))
-}
-
 check_same_signs <- function(z, beta, headers) {
   opposed <- which(z * beta < 0)
   opposed <- opposed[abs(as.double(z[opposed])) > 0.1]
@@ -123,22 +109,27 @@ check_same_signs <- function(z, beta, headers) {
     stop_h2d2(
       "bad_column", "Columns ", enumerate(paste0("`", both, "`")), " disagree ",
       "in sign in ", count_of(length(opposed), "row"), ", first in data row ",
-      opposed[1], ". Remove the wrong one, or name the right one in `columns`."
+      opposed[1], ". Remove the wrong one, or name the right one in the ",
+      "`columns` of read_sumstats()."
     )
   }
 }
 
 # Effects that are never negative are odds ratios, or have lost their signs.
-check_signed <- function(beta, z, headers) {
+check_signed <- function(beta, z, headers, plan) {
   if (min(z, Inf, na.rm = TRUE) < 0 || sum(z > 0, na.rm = TRUE) < 20) {
     return(invisible())
+  }
+  if ("no header" %in% plan$quirks && max(z, na.rm = TRUE) <= 1) {
+    stop_h2d2("bad_column", "The table has no header, and its second column ",
+              "looks like p-values. Fine-mapping needs signed z-scores.")
   }
   near_one <- abs(stats::median(beta %||% NA, na.rm = TRUE) - 1) < 0.1
   if (isTRUE(near_one) && is.null(headers[["odds_ratio"]])) {
     stop_h2d2(
       "bad_column", "Column `", headers$beta, "` is positive and centred on ",
-      "1, like odds ratios. If so, pass `columns = c(odds_ratio = \"",
-      headers$beta, "\")`."
+      "1, like odds ratios. If so, ",
+      reread_with("odds_ratio = \"", headers$beta, "\""), "."
     )
   }
   warn_h2d2(
@@ -155,17 +146,42 @@ check_p_agrees <- function(z, p) {
     warn_h2d2(
       "inconsistent_p", "The z-scores do not fit the p-values for ",
       round(100 * mean(off)), "% of variants. Check that the effect and its ",
-      "standard error are on one scale, or name the right ones in `columns`."
+      "standard error are on one scale, or name the right ones in the ",
+      "`columns` of read_sumstats()."
     )
   }
 }
 
-sample_size <- function(number) {
-  n <- fill_gaps(number("n", 0), number("n_cases", 0) + number("n_controls", 0))
-  n %||% fill_gaps(number("n_effective", 0), number("allele_count", 0) / 2)
+# The eQTL Catalogue's `ac` and `an`, which one release swapped.
+allele_counts <- function(number, headers) {
+  counts <- list(alt = number("alt_count", 0), all = number("allele_count", 0))
+  excess <- counts$alt - counts$all
+  if (!any(excess > 0, na.rm = TRUE)) {
+    return(counts)
+  }
+  if (any(excess < 0, na.rm = TRUE)) {
+    stop_h2d2(
+      "bad_column", "Column `", headers$alt_count, "` exceeds `",
+      headers$allele_count, "` in data row ", which(excess > 0)[1], ". ",
+      "Correct them, or ", reread_with("eaf = NA, n = NA"), "."
+    )
+  }
+  list(alt = counts$all, all = counts$alt)
 }
 
-effect_frequency <- function(number, variants) {
+sample_size <- function(number, counts, plan) {
+  n <- number("n", 0)
+  # No association study is this small, but a count of studies is.
+  if (max(n, 0, na.rm = TRUE) < 20) n <- NULL
+  n <- fill_gaps(n, number("n_cases", 0) + number("n_controls", 0))
+  if (is.null(n) && "counts in header" %in% plan$quirks) {
+    groups <- grep("^frq[au][0-9]+$", name_key(plan$names), value = TRUE)
+    if (length(groups) == 2) n <- sum(as.numeric(substring(groups, 5)))
+  }
+  n %||% fill_gaps(number("n_effective", 0), counts$all / 2)
+}
+
+effect_frequency <- function(number, variants, counts) {
   # A frequency that belongs to a named allele follows that allele.
   turned <- function(frequency, owner) {
     if (length(frequency) && !is.null(variants[[owner]])) {
@@ -179,5 +195,6 @@ effect_frequency <- function(number, variants) {
     (if (!is.null(variants[["a2"]])) turned(number("a2_freq", 0, 1), "a2")) %||%
     number("freq", 0, 1) %||%
     turned(number("alt_freq", 0, 1), "alt") %||%
-    turned(number("alt_count", 0) / number("allele_count", 0), "alt")
+    turned(number("minor_freq", 0, 1), "minor_allele") %||%
+    turned(counts$alt / counts$all, "alt")
 }

@@ -4,46 +4,90 @@
 #' your own, into one layout, and says which column it took as the effect
 #' allele. Where the header leaves that in doubt it stops and says what to pass.
 #'
-#' Fields may be separated by tabs, spaces, commas or semicolons, and the file
-#' may be compressed with gzip, bgzip, bzip2 or xz. Case and punctuation in
-#' column names do not matter.
+#' Fields may be separated by tabs, spaces, commas or semicolons, and lines that
+#' start with `#` are passed over. The file may be compressed with gzip, bgzip,
+#' bzip2, xz or zstd (which needs the archive package), or be a Parquet file
+#' (which needs nanoparquet). Case and punctuation in column names do not
+#' matter. Without a header, the columns are `V1`, `V2` and so on.
 #'
-#' @section The effect allele:
-#' | Source | Effect allele |
-#' |---|---|
-#' | GWAS Catalog, your own table | `effect_allele`, `EA`, `tested_allele` |
-#' | PLINK 1 and 2, GCTA, LDSC | `A1` |
-#' | BOLT-LMM, REGENIE, GEMMA | `ALLELE1`, beside `ALLELE0` |
-#' | METAL | `Allele1` |
-#' | SAIGE | `Allele2` |
-#' | SNPTEST | `alleleB` |
-#' | GWAS-VCF, FinnGen, eQTL Catalogue | `ALT` |
-#' | No allele column, IDs like `22_123_C_T` | the ID's last allele |
+#' @section Layouts:
+#' | Source | Effect allele | Note |
+#' |---|---|---|
+#' | GWAS-SSF, your own table | `effect_allele`, `EA` | in GWAS-SSF, 25 is MT |
+#' | PLINK 1, PLINK 2 | `A1` | only the `ADD` test is kept |
+#' | PLINK meta-analysis | `A1` | `N` counts studies, and is not read |
+#' | fastGWA, LDSC, PolyFun | `A1` | |
+#' | PGC, daner | `A1` | `eaf` is the controls' |
+#' | MTAG | `A1` | the `mtag_` columns are read |
+#' | GCTA-COJO | `refA` | several results |
+#' | BOLT-LMM, REGENIE, GEMMA | `ALLELE1` | |
+#' | METAL | `Allele1` | |
+#' | GWAMA | `reference_allele` | |
+#' | SAIGE | `Allele2` | |
+#' | SNPTEST | `alleleB` | |
+#' | GIANT | `Tested_Allele` | |
+#' | eQTLGen | `AssessedAllele` | a `trait` for each gene |
+#' | MVP | `ea` | |
+#' | TwoSampleMR | `effect_allele.outcome` | several results |
+#' | GWAS-VCF, FinnGen, GLGC | `ALT` | |
+#' | eQTL Catalogue | `alt` | a `trait` for each gene |
+#' | Pan-UKB | `alt` | several results |
+#' | Hail | the second of `alleles` | |
+#' | Neale lab, GTEx, tensorQTL, Matrix eQTL | the ID's last allele | |
+#' | CAVIAR | the ID's last allele | an ID and z, with no header |
+#'
+#' Of several results for each variant, choose one by its effect, as in
+#' `columns = c(beta = "beta_EUR")`; its other columns follow.
 #'
 #' `Allele1` and `Allele2` with nothing to tell METAL from SAIGE, as in a
-#' FINEMAP `.z` file, need `columns`. A table with no alleles, such as PLINK's
+#' FINEMAP `.z` file, need `columns`, as does a column of alleles with an
+#' unknown name. MungeSumstats puts the effect allele in `A2`: pass
+#' `columns = c(effect_allele = "A2")`, for which [harmonize()] asks when `A1`
+#' is the panel's reference allele. A table with no alleles, such as PLINK's
 #' `.qassoc`, is read with a warning and cannot be harmonised.
 #'
-#' @section Derived values:
-#' `beta` is the log of an odds ratio, and `se` is taken to be on that scale.
-#' `z` is the table's own, or else `beta / se`, or else comes from the p-value
-#' and the sign of `beta`; p-values such as `1e-400` keep their size. A
-#' frequency given for the other allele is turned to the effect allele. `n` is
-#' the total sample size, or the effective one if the table has no other. Of
-#' several tests for a variant, the additive one is kept.
+#' @section Precision:
+#' Rounding `beta` and `se` to three or four decimals can move a strong z-score
+#' by 1 or more, which is enough to give false credible sets. So each `z` comes
+#' from the most precise of the table's own z, `beta / se`, the t statistic and
+#' the p-value, judged by how many digits each column shows. Six significant
+#' digits count as exact, and so does a column of whole numbers. p-values such
+#' as `1e-400` keep their size, and those of a t test are recognised if there is
+#' an `n`. A 95% confidence interval serves where nothing else does.
 #'
-#' @param file Path of a text file or GWAS-VCF, or a data frame.
+#' A column improves on another only if they agree within rounding (3.5 standard
+#' deviations), in that row and in 90% of rows. It is passed over if it was
+#' computed from the rounded ones, or if it is a p-value of one digit or at a
+#' floor such as `1e-300`. `z_error` is the standard deviation of the rounding
+#' error that is left, or 0 if it is below 0.001. `beta` and `se` stay as
+#' written, so fit with `z`.
+#'
+#' @section Other derived values:
+#' `beta` is the log of an odds ratio, and `se` is taken to be on that scale. A
+#' frequency given for the other allele is turned to the effect allele. `n` is
+#' the total sample size, or the effective one if the table has no other. A
+#' column `N` that never reaches 20 is taken to count studies.
+#'
+#' Chromosomes 23 to 26 become X, Y, X and MT, unless the data cannot be human:
+#' they have a higher number, or positions that these chromosomes lack.
+#'
+#' @param file Path of a text, GWAS-VCF or Parquet file, or a data frame.
 #' @param columns Named character vector that assigns columns to roles, such as
 #'   `c(effect_allele = "Allele2", beta = "effect_meta")`. The roles are `id`,
 #'   `chr`, `pos`, `effect_allele`, `other_allele`, `beta`, `odds_ratio`, `se`,
-#'   `z`, `p`, `log10p` (-log10 p), `n`, `eaf`, `info` and `trait`. `NA` leaves
-#'   a role empty. In a GWAS-VCF of several studies, `trait` names the one to
-#'   read.
+#'   `z`, `p`, `log10p` (-log10 p), `n`, `eaf`, `info`, `trait` and `test`. `NA`
+#'   leaves a role empty. In a GWAS-VCF of several studies, `trait` names the
+#'   one to read.
 #' @param n One number: the sample size. It replaces any in the table.
+#' @param region `NULL`, or one string such as `"22:45000000-46000000"` or
+#'   `"22"`: the variants to keep, in the file's own genome build and with both
+#'   ends included. If the file has a tabix index and Rsamtools is installed,
+#'   the rest of it is not read.
 #' @return A data frame with `id`, `chr`, `pos`, `effect_allele`,
 #'   `other_allele`, `beta`, `se`, `z`, `p`, `n` and `eaf` (the effect allele's
-#'   frequency), which are `NA` where absent. It also has `info` if the table
-#'   gives imputation quality, and `trait` if it holds several traits.
+#'   frequency), which are `NA` where absent, and `z_error`. It also has `info`
+#'   if the table gives imputation quality, and `trait` if it holds several
+#'   traits.
 #' @seealso [harmonize()] to align the result with a reference panel.
 #' @export
 #' @examples
@@ -54,8 +98,8 @@
 #'   "chr22:43500435 a c 0.12 0.031 0.013 0.017"
 #' ), file)
 #' read_sumstats(file, n = 140254)
-read_sumstats <- function(file, columns = NULL, n = NULL) {
-  sumstats <- load_sumstats(file, columns, n)
+read_sumstats <- function(file, columns = NULL, n = NULL, region = NULL) {
+  sumstats <- load_sumstats(file, columns, n, region)
   traits <- unique(sumstats[["trait"]])
   inform_h2d2(
     "read", "Read ", count_of(nrow(sumstats), "row"),
@@ -67,92 +111,68 @@ read_sumstats <- function(file, columns = NULL, n = NULL) {
 }
 
 # read_sumstats() without its message, whose text is attribute "reading".
-load_sumstats <- function(source, columns = NULL, n = NULL) {
+load_sumstats <- function(source, columns = NULL, n = NULL, region = NULL) {
   if (!is.null(n)) check_number(n, 1, open = TRUE)
-  if (!is.data.frame(source)) {
-    layout <- table_layout(source, is_known = is_sumstats_name)
-    if (is_vcf(layout$names)) {
-      study <- as.list(columns)[["trait"]]
-      source <- read_gwas_vcf(source, layout, study)
-      columns <- columns[names(columns) != "trait"]
-    }
+  region <- as_sumstats_region(region)
+  scratch <- tempfile()
+  on.exit(unlink(scratch))
+  table <- open_sumstats(source, columns, region, scratch)
+  plan <- plan_sumstats(table$cells, table$columns)
+  values <- table$read(plan$at)
+  if (!length(values[[1]])) stop_no_rows(region)
+  sumstats <- keep_results(build_sumstats(values, plan, n), values[["test"]],
+                           region)
+  # harmonize() can tell, from the panel, whether this matters.
+  if ("A1 may be REF" %in% plan$quirks || doubts_a1(source)) {
+    attr(sumstats, "a1_assumed") <- TRUE
   }
-  names <- if (is.data.frame(source)) names(source) else layout$names
-  at <- find_sumstats_columns(names, columns)
-  check_sumstats_columns(at, names)
-  at <- c(at, label_columns(at, names))
-
-  values <- if (is.data.frame(source)) {
-    lapply(at, function(column) source[[column]])
-  } else {
-    read_roles(source, layout, at)
-  }
-  if (!length(values[[1]])) {
-    stop_h2d2("no_variants", "The summary statistics have no rows.")
-  }
-  sumstats <- build_sumstats(values, lapply(at, function(i) names[i]), n)
-  keep_results(sumstats, values[["test"]])
+  sumstats
 }
 
-check_sumstats_columns <- function(at, names) {
-  has <- function(...) any(c(...) %in% names(at))
-  sized <- has("beta", "odds_ratio") && has("se", "p", "log10p")
-  if (!sized && !has("z", "t")) {
-    stop_columns(
-      names, "Found no signed statistic: a z-score, or an effect with its ",
-      "standard error or p-value. Name them as in ",
-      "`columns = c(beta = \"my_effect\", se = \"my_error\")`."
-    )
-  }
-  if (!has("id") && !(has("chr") && has("pos"))) {
-    stop_columns(
-      names, "Found neither variant IDs nor chromosomes and positions. Name ",
-      "them as in `columns = c(id = \"my_id\")`."
-    )
-  }
-}
+doubts_a1 <- function(sumstats) isTRUE(attr(sumstats, "a1_assumed"))
 
-# Columns whose IDs may spell out a position or alleles that the table lacks.
-label_columns <- function(at, names) {
-  has <- function(...) all(c(...) %in% names(at))
-  if (has("chr", "pos") && (has("other_allele") || has("ref", "alt"))) {
-    return(NULL)
-  }
-  labels <- unique(c(at[["id"]], columns_for("id", name_key(names))))
-  stats::setNames(as.list(labels), sprintf("label%d", seq_along(labels)))
-}
-
-read_roles <- function(file, layout, at) {
-  roles <- names(at)
-  is_text <- grepl("^label|_allele$", roles) | roles %in% c("id", allele_roles)
-  # A p-value that has to give z stays text, where it cannot underflow.
-  if (!any(c("se", "z", "t") %in% roles)) is_text <- is_text | roles == "p"
-  select <- sort(unique(unlist(at)))
-  table <- read_table_file(
-    file, select = select, text = unlist(at[is_text]), layout = layout
-  )
-  lapply(at, function(column) table[[match(column, select)]])
+stop_no_rows <- function(region) {
+  stop_h2d2("no_variants", "The summary statistics have no rows",
+            if (!is.null(region)) " in `region` of their genome build", ".")
 }
 
 # Leaves out rows that name no variant, such as one of units, and the rows that
 # PLINK and REGENIE write for covariates and interactions.
-keep_results <- function(sumstats, test) {
+keep_results <- function(sumstats, test, region) {
   unwanted <- if (anyNA(sumstats$z)) {
     which(is.na(sumstats$z) & is.na(sumstats$id) & is.na(sumstats$pos))
   }
   reading <- attr(sumstats, "reading")
-  if (length(unique(test)) > 1) {
+  tests <- unique(test)
+  if (sum(!is.na(tests)) > 1) {
     unwanted <- c(unwanted, which_not_additive(sumstats, test))
     reading <- paste(reading, "Kept the ADD test only.")
+  } else {
+    check_additive(stats::na.omit(tests))
   }
+  if (!is.null(region)) unwanted <- c(unwanted, which_outside(sumstats, region))
   if (length(unwanted)) sumstats <- take_rows(sumstats, -unwanted)
+  if (!nrow(sumstats)) stop_no_rows(region)
   attr(sumstats, "reading") <- reading
   sumstats
 }
 
+# The names that PLINK and REGENIE give to other models, joint tests,
+# interactions and tests of whole genes.
+check_additive <- function(test) {
+  other <- "^(dom|rec|het|hom|geno|user|addx|addint)|skat|acat"
+  if (any(grepl(other, name_key(test)))) {
+    stop_h2d2(
+      "bad_column", "The table holds the test ", test, ", but LD describes ",
+      "additive tests only. Run the additive model. If the column means ",
+      "something else, ", reread_with("test = NA"), "."
+    )
+  }
+}
+
 which_not_additive <- function(sumstats, test) {
   test <- map_distinct(test, name_key)
-  additive <- test %in% "add"
+  additive <- test %in% c("add", "additive")
   variant <- if (anyNA(sumstats$pos)) sumstats$id else sumstats$pos
   row <- which(!variant %in% c(NA, variant[additive]))[1]
   if (!is.na(row)) {
@@ -163,32 +183,4 @@ which_not_additive <- function(sumstats, test) {
     )
   }
   which(!additive)
-}
-
-is_vcf <- function(names) {
-  identical(toupper(names[c(1, 8, 9)]), c("CHROM", "INFO", "FORMAT"))
-}
-
-# One study of a GWAS-VCF, as a table with a column for each FORMAT field.
-read_gwas_vcf <- function(file, layout, study) {
-  studies <- layout$names[-(1:9)]
-  study <- study %||% studies
-  if (length(study) != 1 || !study %in% studies) {
-    stop_file(
-      file, "a GWAS-VCF is read one study at a time. Choose among ",
-      enumerate(studies), " with `columns = c(trait = )`."
-    )
-  }
-  select <- c(1:5, 9, 9 + match(study, studies))
-  table <- read_table_file(
-    file, select = select, text = select[-(1:2)], layout = layout
-  )
-  keys <- intersect(
-    c("ES", "SE", "EZ", "LP", "AF", "SS", "SI"),
-    unlist(strsplit(unique(table[[6]]), ":", fixed = TRUE))
-  )
-  fields <- lapply(keys, function(key) {
-    cpp_vcf_field(table[[6]], table[[7]], key)
-  })
-  list2DF(c(table[1:5], stats::setNames(fields, keys)))
 }

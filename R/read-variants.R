@@ -1,21 +1,3 @@
-# Chromosome names as "1" to "22", "X", "Y" and "MT", from spellings such as
-# "chr1", "01", 23 and "chrM". PLINK's pseudo-autosomal codes become "X", whose
-# positions they use. Other names lose only their "chr".
-normalize_chr <- function(x) {
-  map_distinct(x, function(name) {
-    name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)
-    name <- sub("^0*([0-9]+)(\\.0*)?$", "\\1", name)
-    known <- chromosome_aliases[toupper(name)]
-    name[!is.na(known)] <- known[!is.na(known)]
-    replace(name, name %in% c("", "."), NA)
-  })
-}
-
-chromosome_aliases <- c(
-  X = "X", `23` = "X", XY = "X", `25` = "X", PAR1 = "X", PAR2 = "X",
-  Y = "Y", `24` = "Y", MT = "MT", M = "MT", `26` = "MT"
-)
-
 normalize_allele <- function(x) {
   map_distinct(x, function(allele) {
     allele <- toupper(trimws(allele))
@@ -58,6 +40,6 @@ position_ids <- function(variants) {
 # The chr, pos, ref and alt that IDs such as chr22_123_C_T spell out, or NA.
 parse_variant_ids <- function(ids) {
   parsed <- cpp_parse_variant_ids(as.character(ids))
-  parsed$chr <- normalize_chr(parsed$chr)
+  parsed$chr <- normalize_chr(parsed$chr, parsed$pos)
   parsed
 }

@@ -16,7 +16,8 @@ harmonize(
   max_missing = 0.1,
   max_logit_diff = 0.5,
   max_se_ratio = 2,
-  max_fst = 0.02
+  max_fst = 0.02,
+  chain = NULL
 )
 }
 \arguments{
@@ -61,14 +62,21 @@ is an error of class \code{h2d2r_panel_misfit} to exceed; \code{Inf} goes on wit
 panel. It is estimated from the 80th percentile of the gaps between the two
 frequencies, if at least 50 variants have a MAF of 0.05 or more. Ten times
 the part expected from sampling is allowed on top.}
+
+\item{chain}{\code{NULL}, or the path of a UCSC chain file from the study's genome
+build to the panel's, such as \code{hg38ToHg19.over.chain.gz}. A variant that it
+does not place is matched by ID.}
 }
 \value{
 A data frame of the kept variants in the panel's order: \code{index} (the
 row in the panel), \code{variant} (the panel's ID), \code{id} (the study's), \code{chr},
 \code{pos}, \code{effect_allele} (the counted allele), \code{other_allele}, \code{beta}, \code{se},
-\code{z}, \code{p}, \code{n}, \code{eaf} and \code{maf} (the panel's). Its attribute \code{"dropped"} is
-a data frame of \code{id}, \code{chr}, \code{pos}, \code{z} (as given), \code{reason} and \code{index}
-(the panel's row of the variant with these alleles, or \code{NA}).
+\code{z}, \code{p}, \code{n}, \code{eaf}, \code{maf} (the panel's) and \code{z_error} (see
+\code{\link[=read_sumstats]{read_sumstats()}}). Its attribute \code{"dropped"} is a data frame of \code{id},
+\code{chr}, \code{pos}, \code{z} (as given), \code{reason}, \code{index} (the panel's row of the
+variant with these alleles, or \code{NA}) and \code{lead} (whether it led a signal).
+In both, \code{pos} is in the panel's build; if the study's is another, its
+positions are in \code{study_pos}.
 }
 \description{
 Finds each variant in the panel, turns its effect to the allele that the
@@ -80,13 +88,18 @@ Every dropped variant is on record with its reason.
 Variants are matched by position and alleles, in either order and on either
 strand. Indels may be spelled out or coded \code{I} and \code{D}. Where the study and
 the panel both list alleles in REF/ALT order, an indel in the opposite order
-is a different variant. Rows that repeat a variant count once if their
-z-scores agree, and are all dropped if not.
+is a different variant. Otherwise, if the panel has it in both orders, it is
+the one whose frequency is nearer the study's by more than 0.1. Rows that
+repeat a variant count once if their z-scores agree, and are all dropped if
+not.
 
-It is an error if the two sources seem to be on different genome builds, or
-if the study's frequencies seem to be those of the other allele. A warning of
-class \code{h2d2r_lead_lost} names each dropped variant with p < 5e-8 that is
-stronger than every kept variant around it.
+It is an error if the study's frequencies seem to be those of the other
+allele, or if the two sources seem to be on different genome builds. For
+those, pass \code{chain} or \code{match_by = "id"}.
+
+A warning of class \code{h2d2r_lead_lost} names each dropped variant with
+p < 5e-8 that is stronger than every kept variant within about 500 kb. One of
+class \code{h2d2r_chromosome_lost} names each chromosome that is dropped whole.
 }
 
 \examples{

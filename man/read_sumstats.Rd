@@ -4,25 +4,31 @@
 \alias{read_sumstats}
 \title{Read GWAS or QTL summary statistics}
 \usage{
-read_sumstats(file, columns = NULL, n = NULL)
+read_sumstats(file, columns = NULL, n = NULL, region = NULL)
 }
 \arguments{
-\item{file}{Path of a text file or GWAS-VCF, or a data frame.}
+\item{file}{Path of a text, GWAS-VCF or Parquet file, or a data frame.}
 
 \item{columns}{Named character vector that assigns columns to roles, such as
 \code{c(effect_allele = "Allele2", beta = "effect_meta")}. The roles are \code{id},
 \code{chr}, \code{pos}, \code{effect_allele}, \code{other_allele}, \code{beta}, \code{odds_ratio}, \code{se},
-\code{z}, \code{p}, \code{log10p} (-log10 p), \code{n}, \code{eaf}, \code{info} and \code{trait}. \code{NA} leaves
-a role empty. In a GWAS-VCF of several studies, \code{trait} names the one to
-read.}
+\code{z}, \code{p}, \code{log10p} (-log10 p), \code{n}, \code{eaf}, \code{info}, \code{trait} and \code{test}. \code{NA}
+leaves a role empty. In a GWAS-VCF of several studies, \code{trait} names the
+one to read.}
 
 \item{n}{One number: the sample size. It replaces any in the table.}
+
+\item{region}{\code{NULL}, or one string such as \code{"22:45000000-46000000"} or
+\code{"22"}: the variants to keep, in the file's own genome build and with both
+ends included. If the file has a tabix index and Rsamtools is installed,
+the rest of it is not read.}
 }
 \value{
 A data frame with \code{id}, \code{chr}, \code{pos}, \code{effect_allele},
 \code{other_allele}, \code{beta}, \code{se}, \code{z}, \code{p}, \code{n} and \code{eaf} (the effect allele's
-frequency), which are \code{NA} where absent. It also has \code{info} if the table
-gives imputation quality, and \code{trait} if it holds several traits.
+frequency), which are \code{NA} where absent, and \code{z_error}. It also has \code{info}
+if the table gives imputation quality, and \code{trait} if it holds several
+traits.
 }
 \description{
 Reads the output of the common association tools and archives, or a table of
@@ -30,37 +36,78 @@ your own, into one layout, and says which column it took as the effect
 allele. Where the header leaves that in doubt it stops and says what to pass.
 }
 \details{
-Fields may be separated by tabs, spaces, commas or semicolons, and the file
-may be compressed with gzip, bgzip, bzip2 or xz. Case and punctuation in
-column names do not matter.
+Fields may be separated by tabs, spaces, commas or semicolons, and lines that
+start with \verb{#} are passed over. The file may be compressed with gzip, bgzip,
+bzip2, xz or zstd (which needs the archive package), or be a Parquet file
+(which needs nanoparquet). Case and punctuation in column names do not
+matter. Without a header, the columns are \code{V1}, \code{V2} and so on.
 }
-\section{The effect allele}{
-\tabular{ll}{
-   Source \tab Effect allele \cr
-   GWAS Catalog, your own table \tab \code{effect_allele}, \code{EA}, \code{tested_allele} \cr
-   PLINK 1 and 2, GCTA, LDSC \tab \code{A1} \cr
-   BOLT-LMM, REGENIE, GEMMA \tab \code{ALLELE1}, beside \code{ALLELE0} \cr
-   METAL \tab \code{Allele1} \cr
-   SAIGE \tab \code{Allele2} \cr
-   SNPTEST \tab \code{alleleB} \cr
-   GWAS-VCF, FinnGen, eQTL Catalogue \tab \code{ALT} \cr
-   No allele column, IDs like \verb{22_123_C_T} \tab the ID's last allele \cr
+\section{Layouts}{
+\tabular{lll}{
+   Source \tab Effect allele \tab Note \cr
+   GWAS-SSF, your own table \tab \code{effect_allele}, \code{EA} \tab in GWAS-SSF, 25 is MT \cr
+   PLINK 1, PLINK 2 \tab \code{A1} \tab only the \code{ADD} test is kept \cr
+   PLINK meta-analysis \tab \code{A1} \tab \code{N} counts studies, and is not read \cr
+   fastGWA, LDSC, PolyFun \tab \code{A1} \tab  \cr
+   PGC, daner \tab \code{A1} \tab \code{eaf} is the controls' \cr
+   MTAG \tab \code{A1} \tab the \code{mtag_} columns are read \cr
+   GCTA-COJO \tab \code{refA} \tab several results \cr
+   BOLT-LMM, REGENIE, GEMMA \tab \code{ALLELE1} \tab  \cr
+   METAL \tab \code{Allele1} \tab  \cr
+   GWAMA \tab \code{reference_allele} \tab  \cr
+   SAIGE \tab \code{Allele2} \tab  \cr
+   SNPTEST \tab \code{alleleB} \tab  \cr
+   GIANT \tab \code{Tested_Allele} \tab  \cr
+   eQTLGen \tab \code{AssessedAllele} \tab a \code{trait} for each gene \cr
+   MVP \tab \code{ea} \tab  \cr
+   TwoSampleMR \tab \code{effect_allele.outcome} \tab several results \cr
+   GWAS-VCF, FinnGen, GLGC \tab \code{ALT} \tab  \cr
+   eQTL Catalogue \tab \code{alt} \tab a \code{trait} for each gene \cr
+   Pan-UKB \tab \code{alt} \tab several results \cr
+   Hail \tab the second of \code{alleles} \tab  \cr
+   Neale lab, GTEx, tensorQTL, Matrix eQTL \tab the ID's last allele \tab  \cr
+   CAVIAR \tab the ID's last allele \tab an ID and z, with no header \cr
 }
 
+
+Of several results for each variant, choose one by its effect, as in
+\code{columns = c(beta = "beta_EUR")}; its other columns follow.
 
 \code{Allele1} and \code{Allele2} with nothing to tell METAL from SAIGE, as in a
-FINEMAP \code{.z} file, need \code{columns}. A table with no alleles, such as PLINK's
+FINEMAP \code{.z} file, need \code{columns}, as does a column of alleles with an
+unknown name. MungeSumstats puts the effect allele in \code{A2}: pass
+\code{columns = c(effect_allele = "A2")}, for which \code{\link[=harmonize]{harmonize()}} asks when \code{A1}
+is the panel's reference allele. A table with no alleles, such as PLINK's
 \code{.qassoc}, is read with a warning and cannot be harmonised.
 }
 
-\section{Derived values}{
+\section{Precision}{
 
-\code{beta} is the log of an odds ratio, and \code{se} is taken to be on that scale.
-\code{z} is the table's own, or else \code{beta / se}, or else comes from the p-value
-and the sign of \code{beta}; p-values such as \code{1e-400} keep their size. A
+Rounding \code{beta} and \code{se} to three or four decimals can move a strong z-score
+by 1 or more, which is enough to give false credible sets. So each \code{z} comes
+from the most precise of the table's own z, \code{beta / se}, the t statistic and
+the p-value, judged by how many digits each column shows. Six significant
+digits count as exact, and so does a column of whole numbers. p-values such
+as \code{1e-400} keep their size, and those of a t test are recognised if there is
+an \code{n}. A 95\% confidence interval serves where nothing else does.
+
+A column improves on another only if they agree within rounding (3.5 standard
+deviations), in that row and in 90\% of rows. It is passed over if it was
+computed from the rounded ones, or if it is a p-value of one digit or at a
+floor such as \code{1e-300}. \code{z_error} is the standard deviation of the rounding
+error that is left, or 0 if it is below 0.001. \code{beta} and \code{se} stay as
+written, so fit with \code{z}.
+}
+
+\section{Other derived values}{
+
+\code{beta} is the log of an odds ratio, and \code{se} is taken to be on that scale. A
 frequency given for the other allele is turned to the effect allele. \code{n} is
-the total sample size, or the effective one if the table has no other. Of
-several tests for a variant, the additive one is kept.
+the total sample size, or the effective one if the table has no other. A
+column \code{N} that never reaches 20 is taken to count studies.
+
+Chromosomes 23 to 26 become X, Y, X and MT, unless the data cannot be human:
+they have a higher number, or positions that these chromosomes lack.
 }
 
 \examples{

@@ -392,6 +392,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_half_units
+Rcpp::NumericVector cpp_half_units(const Rcpp::NumericVector& values);
+RcppExport SEXP _h2d2r_cpp_half_units(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_half_units(values));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_kernel_name", (DL_FUNC) &_h2d2r_cpp_kernel_name, 0},
@@ -427,6 +437,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},
     {"_h2d2r_cpp_match_variants", (DL_FUNC) &_h2d2r_cpp_match_variants, 2},
+    {"_h2d2r_cpp_half_units", (DL_FUNC) &_h2d2r_cpp_half_units, 1},
     {NULL, NULL, 0}
 };
 

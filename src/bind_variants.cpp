@@ -6,6 +6,7 @@
 
 #include "variants/fields.h"
 #include "variants/match.h"
+#include "variants/rounding.h"
 
 namespace {
 
@@ -84,13 +85,26 @@ Rcpp::List cpp_match_variants(const Rcpp::List& study,
       h2d2r::match_variants(variants_of(study), variants_of(panel));
   const auto size = static_cast<R_xlen_t>(matches.size());
   Rcpp::IntegerVector index(size), kind(size);
+  std::vector<int> tied, rival;
   Rcpp::LogicalVector swapped(size);
   for (R_xlen_t i = 0; i < size; ++i) {
     index[i] = matches[i].index < 0 ? NA_INTEGER : matches[i].index + 1;
     kind[i] = static_cast<int>(matches[i].kind) + 1;
     swapped[i] = matches[i].swapped;
+    if (matches[i].rival >= 0) {
+      tied.push_back(static_cast<int>(i) + 1);
+      rival.push_back(matches[i].rival + 1);
+    }
   }
-  return Rcpp::List::create(Rcpp::Named("index") = index,
-                            Rcpp::Named("kind") = kind,
-                            Rcpp::Named("swapped") = swapped);
+  return Rcpp::List::create(
+      Rcpp::Named("index") = index, Rcpp::Named("kind") = kind,
+      Rcpp::Named("swapped") = swapped, Rcpp::Named("tied") = tied,
+      Rcpp::Named("rival") = rival);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_half_units(const Rcpp::NumericVector& values) {
+  Rcpp::NumericVector half(Rcpp::no_init(values.size()));
+  h2d2r::half_units(values.begin(), values.size(), half.begin());
+  return half;
 }

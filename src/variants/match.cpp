@@ -121,8 +121,9 @@ Match match_at_site(AllelePair study, const VariantList& panel,
     return {in_order, MatchKind::kIndel, *order};
   }
   const bool both = found.same >= 0 && found.swapped >= 0;
-  if (both && (is_indel(pair) || study.other.empty())) {
-    return {site, MatchKind::kAmbiguous};
+  if (both && study.other.empty()) return {site, MatchKind::kAmbiguous};
+  if (both && is_indel(pair)) {
+    return {found.same, MatchKind::kAmbiguous, false, found.swapped};
   }
   if (is_indel(pair)) kind = MatchKind::kIndel;
   if (is_palindromic(trimmed(pair))) kind = MatchKind::kPalindromic;

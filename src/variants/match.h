@@ -37,6 +37,8 @@ struct Match {
   int index = -1;  // The panel's variant, or one at the site if unmatched
   MatchKind kind = MatchKind::kAbsent;
   bool swapped = false;  // The study counts the panel's other allele
+  // An ambiguous indel is `index` as it stands, or this variant if swapped.
+  int rival = -1;
 };
 
 // One match for each of the study's variants, whatever the order of either.

@@ -1,5 +1,3 @@
-quietly <- function(...) suppressMessages(harmonize(...))
-
 reasons_of <- function(aligned) {
   dropped <- attr(aligned, "dropped")
   stats::setNames(dropped$reason, dropped$id)
@@ -37,7 +35,7 @@ test_that("allele order, strand, case and row order change nothing", {
   for (seed in 1:5) {
     withr::local_seed(seed)
     pair <- random_pair()
-    plain <- quietly(pair$study, pair$panel, palindromic = "frequency")
+    plain <- align(pair$study, pair$panel, palindromic = "frequency")
     expect_equal(plain$beta, pair$study$beta[plain$index])
     expect_gt(nrow(plain), 250)
 
@@ -50,7 +48,7 @@ test_that("allele order, strand, case and row order change nothing", {
     study$pos[sample(300, 50)] <- NA
     study <- study[sample(300), ]
     for (match_by in c("position", "id")) {
-      expect_equal(quietly(study, pair$panel, match_by = match_by), plain,
+      expect_equal(align(study, pair$panel, match_by = match_by), plain,
                    ignore_attr = "dropped")
     }
   }
@@ -71,7 +69,7 @@ test_that("PLINK's effects end up with the signs of lm() on the panel", {
            ".assoc.linear")
   )
   for (file in files) {
-    aligned <- quietly(file, prefix)
+    aligned <- align(file, prefix)
     expect_gt(nrow(aligned), 35)
     t <- apply(calls[, aligned$index], 2, function(x) {
       stats::coef(summary(stats::lm(y ~ x)))[2, 3]
@@ -93,7 +91,7 @@ test_that("indels, multi-allelic sites and duplicates are resolved", {
     "clash1 1 6 G A 1", "clash2 1 6 A G 1", "single 1 7 A NA 5",
     "unstranded 1 8 A AC 1", "far 2 1 C A 1"
   )
-  aligned <- quietly(study, panel)
+  expect_warning(aligned <- align(study, panel), "chromosome 2, with 0")
   expect_equal(stats::setNames(aligned$z, aligned$variant),
                c(m2 = -1, i3 = -2, i4 = 3, s5 = 4, s7 = -5))
   expect_equal(reasons_of(aligned), c(
@@ -113,7 +111,7 @@ test_that("in REF/ALT order, an insertion is not taken for a deletion", {
   pair$study[1:3, c("pos", "effect_allele", "other_allele")] <-
     list(c(1L, 1L, 2L), c("AT", "A", "AT"), c("A", "AT", "A"))
   for (study in list(pair$study, swap_alleles(pair$study, 1:300))) {
-    aligned <- quietly(study, pair$panel)
+    aligned <- align(study, pair$panel)
     expect_equal(aligned$beta[1:2], pair$study$beta[1:2])
     expect_equal(reasons_of(aligned)[["rs3"]], "indel reversed in the panel")
   }
@@ -124,11 +122,11 @@ test_that("A/T and C/G variants need a telling frequency", {
                       ref = "T", alt_freq = c(0.2, 0.2, 0.45, 0.2))
   study <- data.frame(id = letters[1:4], EA = "A", OA = "T", z = 1,
                       eaf = c(0.2, 0.8, 0.45, NA))
-  expect_equal(quietly(study, panel)[c("z", "eaf")],
+  expect_equal(align(study, panel)[c("z", "eaf")],
                data.frame(z = c(1, -1), eaf = 0.2))
-  kept <- quietly(study, panel, palindromic = "keep")
+  kept <- align(study, panel, palindromic = "keep")
   expect_equal(kept$id, c("a", "c", "d"))
-  expect_error(quietly(study, panel, palindromic = "drop"), "4 A/T or C/G")
+  expect_error(align(study, panel, palindromic = "drop"), "4 A/T or C/G")
 })
 
 test_that("each filter drops its variant, and can be switched off", {
@@ -146,13 +144,13 @@ test_that("each filter drops its variant, and can be switched off", {
   study$info[5] <- 0.2
   study$se[6:9] <- c(0.05, 0.002, 0.05, NA)
   study$N[c(8, 10)] <- c(400, NA)
-  expect_equal(unname(reasons_of(quietly(study, panel))), c(
+  expect_equal(unname(reasons_of(align(study, panel))), c(
     "rare in the panel", "out of Hardy-Weinberg equilibrium",
     "often missing in the panel", "frequency differs from the panel's",
     "low imputation quality", rep("unexpected standard error", 2),
     "no z-score", "no sample size"
   ))
-  all <- quietly(study, panel, n = 1e4, min_info = 0, min_maf = 0,
+  all <- align(study, panel, n = 1e4, min_info = 0, min_maf = 0,
                  min_hwe_p = 0, max_missing = 1, max_logit_diff = Inf,
                  max_se_ratio = Inf)
   expect_equal(all$index, setdiff(1:40, 9))
@@ -173,7 +171,7 @@ test_that("strong or standardised effects pass the standard-error filter", {
     fits <- apply(calls, 2, function(x) stats::coef(summary(model(x)))[2, 1:2])
     study <- data.frame(id = panel$variants$id, A1 = "A", beta = fits[1, ],
                         se = fits[2, ], n = 400)
-    expect_equal(nrow(quietly(study, panel)), 60)
+    expect_equal(nrow(align(study, panel)), 60)
   }
 })
 
@@ -181,13 +179,13 @@ test_that("inputs that would give wrong answers stop", {
   withr::local_seed(5)
   pair <- random_pair()
   stops <- function(study, kind) {
-    expect_error(quietly(study, pair$panel), class = paste0("h2d2r_", kind))
+    expect_error(align(study, pair$panel), class = paste0("h2d2r_", kind))
   }
   moved <- transform(pair$study, pos = pos + 17L)
   stops(moved, "genome_build")
   stops(moved[-1], "genome_build")
-  expect_equal(quietly(moved, pair$panel, match_by = "id")$pos,
-               quietly(pair$study, pair$panel)$pos)
+  expect_equal(align(moved, pair$panel, match_by = "id")$pos,
+               align(pair$study, pair$panel)$pos)
   stops(transform(pair$study, eaf = 1 - eaf), "mirrored_frequency")
   stops(transform(pair$study, eaf = pmin(eaf, 1 - eaf)), "mirrored_frequency")
   stops(transform(pair$study, effect_allele = 1), "alleles_differ")
@@ -203,10 +201,10 @@ test_that("a lost lead variant is named, and a lost proxy is not", {
                       ref = "G")
   study <- data.frame(id = c("a", "b", "c", "lost"), chr = 1, EA = "A",
                       pos = c(1, 2, 90, 3) * 1e5, z = c(1, -8, 12, 9))
-  expect_warning(quietly(study, panel), "1 signal: lost",
+  expect_warning(align(study, panel), "1 signal: lost",
                  class = "h2d2r_lead_lost")
   study$z[4] <- 7
-  expect_no_warning(quietly(study, panel))
+  expect_no_warning(align(study, panel))
 })
 
 test_that("a lead whose standard error and p-value underflowed is named", {
@@ -214,7 +212,7 @@ test_that("a lead whose standard error and p-value underflowed is named", {
   study <- data.frame(id = c("a", "lead", "c"), chr = 1, pos = 1:3, EA = "A",
                       OA = c("G", "G", "C"), beta = 1, se = c(0.1, 0, 1),
                       p = c(1.5e-23, 0, 0.32))
-  expect_warning(aligned <- quietly(study, panel), "1 signal: lead",
+  expect_warning(aligned <- align(study, panel), "1 signal: lead",
                  class = "h2d2r_lead_lost")
   expect_equal(attr(aligned, "dropped")$index, c(2, NA))
 })
@@ -232,7 +230,7 @@ test_that("A/T and C/G variants follow a file that has one strand", {
   unclear <- which(study$effect_allele ==
                      chartr("ACGT", "TGCA", study$other_allele))
   lost <- function(study, ...) {
-    aligned <- quietly(study, pair$panel, ...)
+    aligned <- align(study, pair$panel, ...)
     expect_equal(aligned$beta, pair$study$beta[aligned$index])
     setdiff(1:900, aligned$index)
   }
@@ -259,11 +257,38 @@ test_that("a panel of another ancestry is refused, and a near one is not", {
     transform(pair$study, eaf = stats::rbeta(600, f * size, (1 - f) * size))
   }
   far <- drifted(0.1)
-  expect_error(quietly(far, pair$panel), "does not fit.*max_fst = Inf",
+  expect_error(align(far, pair$panel), "does not fit.*max_fst = Inf",
                class = "h2d2r_panel_misfit")
-  expect_gt(nrow(quietly(far, pair$panel, max_fst = Inf)), 100)
+  expect_gt(nrow(align(far, pair$panel, max_fst = Inf)), 100)
   near <- drifted(0.012)
   expect_equal(estimate_fst(near$eaf, pair$study$eaf), 0.012, tolerance = 0.25)
   near$eaf[1:30] <- stats::runif(30)
-  expect_gt(nrow(quietly(near, pair$panel)), 400)
+  expect_gt(nrow(align(near, pair$panel)), 400)
+})
+
+test_that("a signal is named wherever it is lost, and so is a chromosome", {
+  panel <- data.frame(id = "a", chr = 1, pos = 1, alt = "A", ref = "G")
+  study <- data.frame(
+    id = c("a", "far", "proxy", "other", "nowhere"), chr = c(1, 1, 1, 21, NA),
+    pos = c(1, 5e7, 5.01e7, 1, NA), EA = "A", z = c(12, 9, 8, -7, 6)
+  )
+  expect_warning(
+    expect_warning(aligned <- align(study, panel), "chromosome 21, with 1 ",
+                   class = "h2d2r_chromosome_lost"),
+    "3 signals: far, other and nowhere", class = "h2d2r_lead_lost"
+  )
+  expect_equal(attr(aligned, "dropped")$lead, c(TRUE, FALSE, TRUE, TRUE))
+})
+
+test_that("frequency tells an insertion from a deletion", {
+  panel <- rows_of("id chr pos alt ref alt_freq", "del 1 5 T TG 0.7",
+                   "ins 1 5 TG T 0.02", "snp 1 6 A G 0.3")
+  found <- function(eaf) {
+    study <- data.frame(chr = 1, pos = 5:6, EA = c("T", "A"), OA = c("TG", "G"),
+                        z = 2, eaf = c(eaf, 0.3))
+    with(align(study, panel), stats::setNames(z, variant))
+  }
+  expect_equal(found(0.69), c(del = 2, snp = 2))
+  expect_equal(found(0.98), c(ins = -2, snp = 2))
+  expect_equal(found(NA), c(snp = 2))
 })

@@ -1,9 +1,3 @@
-read_lines <- function(..., columns = NULL, n = NULL) {
-  file <- withr::local_tempfile()
-  writeLines(c(...), file, useBytes = TRUE)
-  suppressMessages(read_sumstats(file, columns, n))
-}
-
 test_that("each tool's header gives the same variant", {
   layouts <- list(
     plink2 = c("#CHROM POS ID REF ALT A1 A1_FREQ TEST OBS_CT OR LOG(OR)_SE P",
@@ -33,11 +27,12 @@ test_that("each tool's header gives the same variant", {
     beta = 0.5, se = 0.25, z = 2, p = 0.0455, n = 100, eaf = 0.2
   )
   for (tool in names(layouts)) {
-    expect_equal(read_lines(layouts[[tool]]), expected, tolerance = 1e-3,
-                 label = tool)
+    expect_equal(read_lines(layouts[[tool]])[names(expected)], expected,
+                 tolerance = 1e-3, label = tool)
   }
   expect_message(read_sumstats(local_text_file(layouts$saige)), "`Allele2`")
-  expect_equal(suppressMessages(read_sumstats(expected)), expected)
+  expect_equal(suppressMessages(read_sumstats(expected)),
+               cbind(expected, z_error = 0))
 })
 
 test_that("an unclear effect allele stops until it is named", {
@@ -155,7 +150,9 @@ test_that("every sample file gives its tool's effect allele and z", {
   )
   for (name in names(manuals)) {
     pattern <- if (grepl("/", name)) name else file.path(name, "*")
-    for (file in Sys.glob(shared_path("data", "sumstats", pattern))) {
+    files <- Sys.glob(shared_path("data", "sumstats", pattern))
+    expect_gt(length(files), 0)
+    for (file in files) {
       sep <- if (grepl("\t", readLines(file, 1))) "\t" else ""
       raw <- utils::read.delim(file, sep = sep)
       raw <- raw[manuals[[name]]]
@@ -163,7 +160,7 @@ test_that("every sample file gives its tool's effect allele and z", {
       if (length(raw) == 3) z <- z / raw[[3]]
       expect_no_warning(read <- suppressMessages(read_sumstats(file)))
       expect_equal(read$effect_allele, toupper(raw[[1]]), label = file)
-      expect_equal(read$z, z, tolerance = 1e-3, label = file)
+      expect_equal(read$z, z, tolerance = 3e-3, label = file)
     }
   }
   vcf <- shared_path("data", "sumstats", "gwas_vcf", "ieu_data.vcf.gz")
@@ -171,6 +168,6 @@ test_that("every sample file gives its tool's effect allele and z", {
   fields <- utils::read.table(text = raw$V10, sep = ":", fill = TRUE)
   read <- suppressMessages(read_sumstats(vcf))
   expect_equal(read$effect_allele, raw$V5)
-  expect_equal(read$z, fields$V1 / fields$V2)
+  expect_equal(read$z, fields$V1 / fields$V2, tolerance = 3e-3)
   expect_equal(is.na(read$eaf), !grepl("AF", raw$V9))
 })

@@ -1,0 +1,59 @@
+# Chromosome names as "1" to "22", "X", "Y" and "MT", from spellings such as
+# "chr1", "01" and "chrM". Other names lose only their "chr". In human data 23
+# to 26 are PLINK's codes, and the pseudo-autosomal regions become "X", whose
+# positions they use. `human` is by default judged from the names and `pos`.
+normalize_chr <- function(x, pos = NULL, human = NULL) {
+  map_distinct(x, function(name) {
+    name <- plain_chr(name)
+    coded <- name %in% names(human_codes)
+    if (any(coded) && (human %||% can_be_human(name, x, pos))) {
+      name[coded] <- human_codes[name[coded]]
+    }
+    name
+  })
+}
+
+# Reads 23 to 26 as they were read for `others`, which are normalised, if any.
+normalize_chr_like <- function(x, others) {
+  normalize_chr(x, human = if (length(others)) !any(unique(others) %in% 23:98))
+}
+
+plain_chr <- function(name) {
+  name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)
+  name <- sub("^0*([0-9]+)(\\.0*)?$", "\\1", name)
+  known <- chromosome_aliases[toupper(name)]
+  name[!is.na(known)] <- known[!is.na(known)]
+  replace(name, name %in% c("", "."), NA)
+}
+
+chromosome_aliases <- c(
+  X = "X", XY = "X", PAR1 = "X", PAR2 = "X", Y = "Y", MT = "MT", M = "MT"
+)
+human_codes <- c(`23` = "X", `24` = "Y", `25` = "X", `26` = "MT")
+
+# The longest in any build, in base pairs.
+human_lengths <- c(`23` = 156.1e6, `24` = 62.5e6, `26` = 16571)
+
+# `names` are the distinct chromosomes of `x`. Some tools write 99 for unknown.
+can_be_human <- function(names, x, pos) {
+  # A whole genome that has both needs 23 for an autosome.
+  if (any(names %in% 27:98) || all(c(1:23, "X") %in% names)) {
+    return(FALSE)
+  }
+  if (is.null(pos)) {
+    return(TRUE)
+  }
+  rows <- spaced_rows(length(x), 1e5)
+  rows <- rows[which(pos[rows] > 0)]
+  pos <- split(pos[rows],
+               factor(map_distinct(x[rows], plain_chr), names(human_codes)))
+  too_long <- vapply(names(human_lengths), function(code) {
+    any(pos[[code]] > human_lengths[[code]])
+  }, NA)
+  # The stretches that X shares with Y, which 25 takes away from 23.
+  shared <- vapply(pos[c("23", "25")], function(pos) {
+    mean(findInterval(pos, c(1e4, 2.8e6, 88e6, 94e6, 154.5e6)) %% 2)
+  }, 0)
+  !any(too_long) &&
+    (is.nan(shared[2]) || shared[2] > 0.95 && !isTRUE(shared[1] > 0.5))
+}
