@@ -42,7 +42,8 @@ as_per_variant <- function(x, name, variants, recycle = FALSE) {
 
 # Whether the variants can be picked from a longer input by name.
 names_all <- function(labels, variants) {
-  !isTRUE(attr(variants, "numbered")) && all(variants %in% labels)
+  !isTRUE(attr(variants, "numbered")) && !is.null(labels) &&
+    !anyNA(locate_names(variants, labels))
 }
 
 check_positive <- function(x, name, variants, remedy) {
@@ -61,28 +62,66 @@ variant_names <- function(given, count) {
   ifelse(is.na(given) | given == "", numbers, given)
 }
 
-# Where each variant is among `count` entries named `labels`. Names that say
-# nothing about the order, such as V1 or another kind of ID, leave it as it is.
+# Where each variant is among `count` entries named `labels`. Only the lack of
+# names, or names that merely number the entries, leave the order as it is.
 match_variants <- function(variants, labels, count, name) {
   in_order <- seq_len(count)
   unnamed <- is.null(labels) || isTRUE(attr(variants, "numbered"))
-  if (unnamed || identical(labels, c(variants))) {
+  if (unnamed || is_same_naming(c(variants), labels)) {
     return(in_order)
   }
-  # read.table() and data.frame() mangle names such as 1:234.
-  at <- match(variants, labels)
-  if (anyNA(at)) at <- match(make.names(variants), make.names(labels))
-  if (count == length(variants) && all(at == in_order, na.rm = TRUE)) {
+  at <- locate_names(variants, labels)
+  is_numbered <- is_numbering(labels) | is_numbering(variants)
+  if (all(is_numbered, is.na(at), count == length(variants))) {
     return(in_order)
   }
   unmatched <- is.na(at) | duplicated(at) |
     labels[at] %in% labels[duplicated(labels)]
   if (any(unmatched)) {
     stop_variants(
-      name, "has other or reordered names, and no single match", variants,
-      unmatched,
-      "Give every input the same unique variant names, or the same order."
+      name, paste0("has other names (such as ", labels[1], "), and no single ",
+                   "match"), variants, unmatched,
+      paste0("Give every input the same unique variant names or, if their ",
+             "order is surely the same, drop the names with unname().")
     )
   }
   at
+}
+
+# read.table() and data.frame() mangle names such as 1:234, and repeated ones.
+is_same_naming <- function(variants, labels) {
+  if (length(variants) != length(labels)) {
+    return(FALSE)
+  }
+  given <- !labels %in% c(NA, "", ".") & variants != seq_along(variants)
+  all((variants == labels)[given]) || identical(
+    make.names(variants, unique = TRUE), make.names(labels, unique = TRUE)
+  )
+}
+
+# V1, V2, ..., or the row names that a subset of a table keeps.
+is_numbering <- function(labels) {
+  all(grepl("^[VX]?[0-9]+$", labels)) &&
+    !is.unsorted(as.numeric(sub("^[VX]", "", labels)), strictly = TRUE)
+}
+
+# match() for IDs that may differ in case, punctuation and "chr", and in that
+# one of them ends in alleles. rs1_A_G is not rs1_G_A, whose sign may differ.
+locate_names <- function(variants, labels) {
+  at <- match(variants, labels)
+  if (!anyNA(at)) {
+    return(at)
+  }
+  spell <- function(x) {
+    x <- gsub("[^A-Z0-9]+", "_", toupper(as_utf8(x)))
+    sub("_B3[78]$", "", sub("^(CHR|X(?=[0-9]))", "", x, perl = TRUE))
+  }
+  stem <- function(x) sub("(_([ACGT]+|I|D)){1,2}$", "", x)
+  once <- function(x, table) {
+    match(x, table, incomparables = table[duplicated(table)])
+  }
+  ours <- spell(variants)
+  theirs <- spell(labels)
+  data.table::fcoalesce(at, once(ours, theirs), once(ours, stem(theirs)),
+                        once(stem(ours), theirs))
 }

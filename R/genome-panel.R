@@ -144,12 +144,7 @@ read_by_file <- function(panel, index, read) {
   owner <- findInterval(index, before, left.open = TRUE)
   parts <- lapply(if (length(index)) sort(unique(owner)) else 1, function(i) {
     file <- panel$files[i, ]
-    if (!identical(file.size(file$path), file$bytes)) {
-      stop_h2d2(
-        "bad_file", file$path, " has changed or moved since read_plink(), or ",
-        "this machine cannot see it."
-      )
-    }
+    check_unchanged(file)
     read(file, as.integer(index[owner == i] - before[i]))
   })
   if (length(parts) == 1) {

@@ -1,26 +1,68 @@
 # A GMT line has a name, a description and then genes. Its rows differ in
 # length, so it is not a table.
 read_gmt <- function(file) {
-  check_file(file)
-  lines <- blaming_file(file, readLines(normalizePath(file), warn = FALSE))
-  lines <- sub("^\ufeff", "", iconv(lines, "UTF-8", "UTF-8", sub = "byte"))
+  rows <- gmt_rows(file)
+  field <- function(k) trimws(vapply(rows, `[`, "", k))
+  names <- field(1)
+  description <- field(2)
+  genes <- lapply(rows, `[`, -(1:2))
+  if (are_genes(description[description != names], trimws(unlist(genes)))) {
+    inform_h2d2(
+      "no_descriptions", "The second column of '", file, "' is read as genes, ",
+      "which it resembles. If it holds descriptions, empty it."
+    )
+    genes <- lapply(rows, `[`, -1)
+    description[] <- NA
+  }
+  kept <- vapply(genes, function(row) any(nzchar(row)), NA)
+  if (!any(kept)) {
+    stop_file(file, "no line has a pathway's name, a description and genes, ",
+              "separated by tabs as in a GMT file.")
+  }
+  structure(genes[kept], names = names[kept], description = description[kept])
+}
+
+# The fields of the lines that have at least two.
+gmt_rows <- function(file) {
+  scratch <- tempfile()
+  on.exit(unlink(scratch))
+  path <- plain_path(file, scratch)
+  lines <- blaming_file(file, readLines(path, warn = FALSE, skipNul = TRUE))
+  # Programs end their last line; people often do not.
+  if (length(lines) >= 10 && !ends_its_line(path)) {
+    warn_h2d2("unfinished_file", "The last line of '", file,
+              "' has no line end. ", truncation_advice)
+  }
+  lines <- sub("^\ufeff", "", as_utf8(lines))
   lines <- lines[!startsWith(lines, "#")]
   marks <- c("\t", ";", ",")
   used <- vapply(marks, function(mark) sum(grepl(mark, lines, fixed = TRUE)), 0)
   sep <- marks[which.max(used)]
   rows <- if (sep == "\t") {
     # Between tabs a quote protects nothing, and a lone one would hide genes.
-    lines <- gsub("\"", "", lines, fixed = TRUE)
-    strsplit(lines, sep, fixed = TRUE)
+    strsplit(gsub("\"", "", lines, fixed = TRUE), sep, fixed = TRUE)
   } else {
     lapply(lines, split_fields, sep)
   }
-  rows <- rows[vapply(rows, function(row) any(nzchar(row[-(1:2)])), NA)]
-  if (!length(rows)) {
-    stop_file(file, "no line has a pathway's name, a description and genes, ",
-              "separated by tabs as in a GMT file.")
+  rows[vapply(rows, function(row) any(nzchar(row[-1])), NA)]
+}
+
+# Genes recur in other pathways. Where pathways share too few for that to tell,
+# they are at least distinct, and spelt like the other genes.
+are_genes <- function(fields, genes) {
+  genes <- genes[nzchar(genes)]
+  if (!length(fields) || !length(genes) ||
+        any(toupper(fields) %in% c("", "NA"))) {
+    return(FALSE)
   }
-  field <- function(k) trimws(vapply(rows, `[`, "", k))
-  structure(lapply(rows, `[`, -(1:2)), names = field(1),
-            description = field(2))
+  recurring <- mean(duplicated(genes) | duplicated(genes, fromLast = TRUE))
+  if (recurring * length(fields) >= 5) {
+    return(mean(fields %in% genes) > recurring / 2)
+  }
+  spelling <- function(x) {
+    x <- gsub("[[:upper:]][[:upper:][:digit:]]*", "A", x)
+    gsub("[[:digit:]]+", "9", gsub("[[:lower:]]+", "a", x))
+  }
+  all(fields %in% genes) || !anyDuplicated(fields) &&
+    mean(spelling(fields) %in% spelling(unique(genes))) > 0.8
 }

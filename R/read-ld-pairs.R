@@ -1,10 +1,11 @@
 # PLINK's table of pairs, for the `wanted` variants or else all that it lists.
-read_ld_pairs <- function(file, wanted, unlisted) {
+read_ld_pairs <- function(file, wanted, unlisted, origin) {
   is_known <- function(names) grepl("^(snp|id)[ab]$", name_key(names))
   layout <- table_layout(file, is_known = is_known)
   keys <- name_key(layout$names)
   keys <- sub("^(un)?phasedr", "r", sub("^snp", "id", sub("^bp", "pos", keys)))
   keys <- sub("^chrom", "chr", keys)
+  if (!"alta" %in% keys) keys <- sub("^alt1", "alt", keys)
   if (!"r" %in% keys && "r2" %in% keys) stop_squared(file)
   if (!all(c("ida", "idb", "r") %in% keys) || !layout$has_rows) {
     stop_file(file, "a pair list needs rows of SNP_A, SNP_B and R, or of ",
@@ -15,7 +16,8 @@ read_ld_pairs <- function(file, wanted, unlisted) {
   )
   names(pairs) <- keys
   pairs$r <- as_numbers(pairs$r, "R")
-  variants <- paired_variants(pairs, file)
+  if ("ida" %in% name_key(layout$names)) origin <- vcor_origin(origin, keys)
+  variants <- paired_variants(pairs, origin$basis, file)
   if (!is.null(wanted)) {
     at <- match(wanted$id, variants$id)
     if (all(is.na(at))) stop_file(file, "it lists none of `variants`.")
@@ -26,7 +28,21 @@ read_ld_pairs <- function(file, wanted, unlisted) {
     }
     variants <- take_rows(variants, which(!duplicated(variants$id)))
   }
-  list(R = fill_pairs(pairs, variants$id, unlisted, file), variants = variants)
+  list(R = fill_pairs(pairs, variants$id, unlisted, file), variants = variants,
+       origin = origin)
+}
+
+# PLINK 2 must list the alleles that it counts unless it is excused, but may
+# list others too. Only the columns of its two defaults tell without a log.
+vcor_origin <- function(origin, keys) {
+  origin$plink <- 2
+  if (origin$basis == "assumed") origin$basis <- "unknown"
+  listed <- intersect(c("maja", "nonmaja", "refa", "alta"), keys)
+  if (length(listed) && !has_option(origin$log, "r-.* allow-ambiguous")) {
+    if (all(listed %in% c("maja", "nonmaja"))) origin$basis <- "minor"
+    if (identical(listed, "refa")) origin$basis <- "alt"
+  }
+  origin
 }
 
 fill_pairs <- function(pairs, ids, unlisted, file) {
@@ -48,7 +64,7 @@ fill_pairs <- function(pairs, ids, unlisted, file) {
 }
 
 # The variants of a pair list in genome order, with what it tells of each.
-paired_variants <- function(pairs, file) {
+paired_variants <- function(pairs, basis, file) {
   both <- function(stem) {
     c(pairs[[paste0(stem, "a")]], pairs[[paste0(stem, "b")]])
   }
@@ -64,7 +80,7 @@ paired_variants <- function(pairs, file) {
   if (!is.null(both("chr"))) variants$chr <- normalize_chr(both("chr")[rows])
   variants$pos <- pos[rows]
 
-  alleles <- paired_alleles(pairs, both, file)
+  alleles <- paired_alleles(pairs, both, basis)
   if (!is.null(alleles$alt)) {
     known <- which(!is.na(alleles$alt))
     at <- known[match(variants$id, id[known])]
@@ -77,16 +93,12 @@ paired_variants <- function(pairs, file) {
 
 # The counted allele (`alt`) and the other (`ref`), for every A and then every
 # B. Counting the other allele of all variants gives the same correlations.
-paired_alleles <- function(pairs, both, file) {
+paired_alleles <- function(pairs, both, basis) {
   if (!is.null(pairs[["phase"]])) {
     return(alleles_from_phase(pairs$phase, pairs$r))
   }
-  if (any(both("maj") != both("ref"), both("nonmaj") != both("alt"))) {
-    stop_file(file, "it names both major and REF alleles, and its signs may ",
-              "follow either. Have PLINK write only one kind.")
-  }
-  named <- Filter(length, lapply(c("nonmaj", "maj"), both))
-  if (!length(named)) named <- Filter(length, lapply(c("alt", "ref"), both))
+  columns <- switch(basis, minor = c("nonmaj", "maj"), alt = c("alt", "ref"))
+  named <- Filter(length, lapply(columns, both))
   stats::setNames(named, c("alt", "ref")[seq_along(named)])
 }
 

@@ -13,21 +13,32 @@
 #'
 #' @section Signs:
 #' A correlation's sign depends on which allele is counted, and z-scores must
-#' count the same one. PLINK counts the minor allele unless it is run with
-#' `--keep-allele-order` (1.9) or `ref-based` (2); a warning is given if its log
-#' lies beside the file and shows neither. Files that name their alleles
-#' (`.bcor`, and pair lists made by PLINK 2 or with `in-phase`) are turned to
-#' the `alt` allele of `variants`. Squared correlations have no sign and are
-#' refused.
+#' count the same one. PLINK counts by frequency (minor alleles in 1.9, major in
+#' 2, which give the same signs) unless it is run with `--keep-allele-order`
+#' (1.9) or `ref-based` (2). PLINK 2 ignores `--keep-allele-order`.
+#'
+#' The matrix is turned to the `alt` alleles of `variants`, going by:
+#' 1. The alleles that the file names (`.bcor`, and pair lists made by PLINK 2
+#'    or with `in-phase`).
+#' 2. `counted`, or else PLINK's log if it lies beside the file and is of the
+#'    run that wrote it. Signs that follow frequencies need `alt_freq` in
+#'    `variants`, or a `.bim` file with the `.bed` file of the same people.
+#'
+#' Output of PLINK that cannot be turned is refused. If `variants` gives no
+#' alleles, PLINK 2's output by frequency is refused, and other doubts give a
+#' warning. A file that shows no sign of PLINK 2 and has no log is taken to
+#' count `alt`. Squared correlations have no sign and are refused.
 #'
 #' @param file Path of the file.
 #' @param variants The variants: a character vector of IDs, a data frame with
-#'   `id` and optionally `chr`, `pos`, `alt` and `ref`, or the path of a `.bim`
-#'   or `.pvar` file. If the LD file names its variants, these are picked from
-#'   it; if not, they must be its rows, in order.
+#'   `id` and optionally `chr`, `pos`, `alt`, `ref` and `alt_freq`, or the path
+#'   of a `.bim` or `.pvar` file. If the LD file names its variants, these are
+#'   picked from it; if not, they must be its rows, in order.
 #' @param unlisted Number for the pairs that a pair list omits. A fit needs
 #'   every pair, so they are `NA` by default: zeros in place of weak
 #'   correlations can create false signals.
+#' @param counted `NULL`, or a string that says which alleles a file that does
+#'   not name them counts: `"alt"` (or all `ref`), or `"minor"` (or all major).
 #' @return A symmetric numeric matrix, named by variant where IDs are known,
 #'   with `NA` for undefined correlations. Where alleles are known, attribute
 #'   `"variants"` is a data frame that [harmonize()] takes as its reference.
@@ -51,35 +62,34 @@
 #' aligned <- harmonize(gwas, attr(R, "variants"))
 #' aligned$z
 #' R[aligned$index, aligned$index]
-read_ld <- function(file, variants = NULL, unlisted = NA) {
+read_ld <- function(file, variants = NULL, unlisted = NA, counted = NULL) {
   check_file(file)
   if (!identical(is.na(unlisted), TRUE)) check_number(unlisted, -1, 1)
   variants <- as_ld_variants(variants)
-  counts_minor <- inspect_plink_output(file)
-  # Each reader gives `R` and, if the file has them, `variants` and `n`.
+  if (!is.null(counted)) counted <- check_choice(counted, c("alt", "minor"))
+  origin <- ld_origin(file, counted)
+  # Each reader gives `R` and, if the file has them, `variants`, `n` and
+  # a better `origin`.
   ld <- switch(ld_format(file),
     bcor = read_bcor(file),
     binary = read_ld_binary(file),
     market = read_matrix_market(file),
-    pairs = read_ld_pairs(file, variants, unlisted),
+    pairs = read_ld_pairs(file, variants, unlisted, origin),
     triangle = read_ld_triangle(file),
     square = read_ld_square(file)
   )
   check_correlations(ld$R, file)
   ld$variants <- ld$variants %||% read_vars_file(file, nrow(ld$R))
-  if (counts_minor && is.null(ld$variants[["alt"]])) {
-    warn_h2d2(
-      "ld_signs", "PLINK's log shows that '", file, "' counts minor alleles, ",
-      "which need not be those in the .bim or .pvar file. If they are not, ",
-      "run PLINK with --keep-allele-order (1.9) or ref-based (2)."
-    )
-  }
-  if (!is.null(variants)) ld <- pick_ld_variants(ld, variants, file)
+  origin <- ld$origin %||% origin
+  if (!is.null(variants)) ld <- pick_ld_variants(ld, variants, origin, file)
+  is_labelled <- all(c("alt", "ref") %in% names(ld$variants))
+  if (!is_labelled && is.null(counted)) check_unlabelled_signs(origin, file)
   ids <- ld$variants[["id"]]
-  has_alleles <- all(c("chr", "pos", "alt", "ref") %in% names(ld$variants))
+  has_alleles <- is_labelled && all(c("chr", "pos") %in% names(ld$variants))
   structure(
     ld$R, dimnames = if (!is.null(ids)) list(ids, ids),
-    variants = if (has_alleles) ld$variants, n = ld[["n"]]
+    variants = if (has_alleles) `attr<-`(ld$variants, "path", NULL),
+    n = ld[["n"]]
   )
 }
 
@@ -89,8 +99,11 @@ as_ld_variants <- function(variants) {
   }
   if (is.character(variants) || is.factor(variants)) {
     is_path <- length(variants) == 1 && grepl("\\.(bim|pvar)$", variants)
-    variants <- if (is_path) read_plink_variants(variants) else
+    variants <- if (is_path) {
+      structure(read_plink_variants(variants), path = variants)
+    } else {
       data.frame(id = variants)
+    }
   }
   if (!is.data.frame(variants) || !length(variants[["id"]])) {
     stop_argument(
@@ -108,23 +121,6 @@ stop_squared <- function(file) {
     file, "it holds squared correlations, and fine-mapping needs their signs. ",
     "Run PLINK with --r (1.9) or --r-unphased (2)."
   )
-}
-
-# A matrix does not say what it holds, but its name and PLINK's log may. Stops
-# at r squared, and returns whether the signs are those of minor alleles.
-inspect_plink_output <- function(file) {
-  ending <- "\\.(ld|((un)?phased\\.)?vcor[12]?)(\\.bin)?(\\.gz)?$"
-  if (grepl("\\.vcor2(\\.bin)?(\\.gz)?$", file)) stop_squared(file)
-  log <- sub(ending, ".log", file)
-  if (log == file || !utils::file_test("-f", log)) {
-    return(FALSE)
-  }
-  lines <- readLines(log, 100, warn = FALSE, skipNul = TRUE)
-  has <- function(option) {
-    any(grepl(paste0("^  --", option), lines, useBytes = TRUE))
-  }
-  if (has("r2\\b")) stop_squared(file)
-  has("r\\b") && !has("(keep-allele-order|real-ref|a[12]-allele|r.*ref-based)")
 }
 
 ld_format <- function(file) {
@@ -168,7 +164,7 @@ check_correlations <- function(R, file) {
 
 # PLINK 2 lists a matrix's variants in a file of their own.
 read_vars_file <- function(file, size) {
-  path <- paste0(sub("\\.gz$", "", file), ".vars")
+  path <- paste0(without_packing(file), ".vars")
   if (file.exists(path)) {
     ids <- read_table_file(path, header = FALSE, text = TRUE)[[1]]
     check_ld_size(size, length(ids), file, paste0("'", path, "'"))
@@ -185,7 +181,7 @@ check_ld_size <- function(size, listed, file, source) {
   }
 }
 
-pick_ld_variants <- function(ld, variants, file) {
+pick_ld_variants <- function(ld, variants, origin, file) {
   own <- ld$variants
   if (is.null(own)) {
     check_ld_size(nrow(ld$R), nrow(variants), file, "`variants`")
@@ -205,30 +201,9 @@ pick_ld_variants <- function(ld, variants, file) {
     ld$variants <- own %||% variants
     return(ld)
   }
-  turned <- which_turned(own[["alt"]], variants, file)
+  turned <- which(is_turned(own[["alt"]], variants, origin, file))
   ld$R[turned, ] <- -ld$R[turned, ]
   ld$R[, turned] <- -ld$R[, turned]
   ld$variants <- variants
   ld
-}
-
-# The variants at which the file counts `ref`.
-which_turned <- function(counted, variants, file) {
-  turned <- counted == normalize_allele(variants$ref)
-  foreign <- which(!turned & counted != normalize_allele(variants$alt))
-  if (length(foreign)) {
-    stop_file(
-      file, "its alleles are not those in `variants` for ",
-      enumerate(variants$id[foreign]), ". Pass the variants it was made from."
-    )
-  }
-  if (anyNA(turned) && any(turned, na.rm = TRUE)) {
-    warn_h2d2(
-      "ld_signs", "'", file, "' does not follow the alleles in `variants`, ",
-      "and does not show which it counts for ",
-      enumerate(variants$id[is.na(turned)]), ". Their signs may be wrong: ",
-      "run PLINK with --keep-allele-order."
-    )
-  }
-  which(turned)
 }

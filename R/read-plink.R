@@ -2,7 +2,7 @@
 #'
 #' Reads the variant and sample tables of a PLINK 1 (`.bed`, `.bim`, `.fam`) or
 #' PLINK 2 (`.pgen`, `.pvar`, `.psam`) file set. Genotypes stay on disk and are
-#' read a region at a time, so the files must stay where they are.
+#' read a region at a time, so the files must stay where and as they are.
 #'
 #' PLINK 2 files need the pgenlibr package. Their dosages are used as they are
 #' by [h2d2_qtl()], and rounded to the nearest call for LD and frequencies. At a
@@ -67,6 +67,8 @@ read_plink_set <- function(prefix) {
   file <- data.frame(
     path = file.path(normalizePath(dirname(paths[1]), "/"), basename(paths[1])),
     bytes = file.size(paths[1]),
+    modified = as.numeric(file.mtime(paths[1])),
+    digest = spread_digest(paths[1]),
     variants = nrow(variants),
     people = nrow(samples),
     multiallelic = !bed && any(grepl(",", variants$alt, fixed = TRUE))
@@ -156,6 +158,55 @@ check_bed <- function(file) {
       count_of(file$variants, "variant"), " and ",
       count_of(file$people, "sample"), " need ", format_count(expected),
       ". One of the three files is truncated or belongs to another set."
+    )
+  }
+  check_padding(file)
+}
+
+# Up to three people too few or too many fit a .bed file's size. Then the unused
+# bits of each variant's last byte vary as a person's calls do, or the last
+# person is the zeros that PLINK pads with: two minor alleles everywhere.
+check_padding <- function(file) {
+  packed <- read_bed(file, spaced_rows(file$variants, 500))
+  last <- as.integer(packed[nrow(packed), ])
+  used <- (file$people - 1) %% 4 + 1
+  too_few <- length(unique(last %/% 4^used)) > 1
+  too_many <- used > 1 && all(last < 4^(used - 1)) &&
+    sum(cpp_call_stats(packed, file$people)[, 1] < 0.4, na.rm = TRUE) > 50
+  if (too_few || too_many) {
+    stop_file(
+      file$path, "it holds ", if (too_few) "more" else "fewer", " people than ",
+      "the ", format_count(file$people), " of its .fam file. Use the .fam ",
+      "file that was written with it, and drop people with plink --remove."
+    )
+  }
+}
+
+# A hash of a whole file of up to 16 MB, or of as much from all over a larger.
+spread_digest <- function(path) {
+  piece <- 2^18
+  connection <- file(normalizePath(path), "rb", raw = TRUE)
+  on.exit(close(connection))
+  pieces <- spaced_rows(max(ceiling(file.size(path) / piece), 1), 64)
+  digest::digest(lapply(pieces, function(i) {
+    seek(connection, (i - 1) * piece)
+    digest::digest(readBin(connection, "raw", piece), "xxhash64",
+                   serialize = FALSE)
+  }), "xxhash64", serializeVersion = 2)
+}
+
+# A file that was only touched or copied is still the same. Runs saved in the
+# first format recorded only its size.
+check_unchanged <- function(file) {
+  same <- identical(file.size(file$path), file$bytes) && (
+    is.null(file$digest) ||
+      as.numeric(file.mtime(file$path)) == file$modified ||
+      spread_digest(file$path) == file$digest
+  )
+  if (!same) {
+    stop_h2d2(
+      "bad_file", file$path, " has changed or moved since read_plink(), or ",
+      "this machine cannot see it. Put it back, or open it and run again."
     )
   }
 }

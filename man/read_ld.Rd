@@ -4,19 +4,22 @@
 \alias{read_ld}
 \title{Read an LD matrix}
 \usage{
-read_ld(file, variants = NULL, unlisted = NA)
+read_ld(file, variants = NULL, unlisted = NA, counted = NULL)
 }
 \arguments{
 \item{file}{Path of the file.}
 
 \item{variants}{The variants: a character vector of IDs, a data frame with
-\code{id} and optionally \code{chr}, \code{pos}, \code{alt} and \code{ref}, or the path of a \code{.bim}
-or \code{.pvar} file. If the LD file names its variants, these are picked from
-it; if not, they must be its rows, in order.}
+\code{id} and optionally \code{chr}, \code{pos}, \code{alt}, \code{ref} and \code{alt_freq}, or the path
+of a \code{.bim} or \code{.pvar} file. If the LD file names its variants, these are
+picked from it; if not, they must be its rows, in order.}
 
 \item{unlisted}{Number for the pairs that a pair list omits. A fit needs
 every pair, so they are \code{NA} by default: zeros in place of weak
 correlations can create false signals.}
+
+\item{counted}{\code{NULL}, or a string that says which alleles a file that does
+not name them counts: \code{"alt"} (or all \code{ref}), or \code{"minor"} (or all major).}
 }
 \value{
 A symmetric numeric matrix, named by variant where IDs are known,
@@ -41,12 +44,23 @@ is recognised from the content, and any of them may be compressed with gzip.
 \section{Signs}{
 
 A correlation's sign depends on which allele is counted, and z-scores must
-count the same one. PLINK counts the minor allele unless it is run with
-\code{--keep-allele-order} (1.9) or \code{ref-based} (2); a warning is given if its log
-lies beside the file and shows neither. Files that name their alleles
-(\code{.bcor}, and pair lists made by PLINK 2 or with \verb{in-phase}) are turned to
-the \code{alt} allele of \code{variants}. Squared correlations have no sign and are
-refused.
+count the same one. PLINK counts by frequency (minor alleles in 1.9, major in
+2, which give the same signs) unless it is run with \code{--keep-allele-order}
+(1.9) or \code{ref-based} (2). PLINK 2 ignores \code{--keep-allele-order}.
+
+The matrix is turned to the \code{alt} alleles of \code{variants}, going by:
+\enumerate{
+\item The alleles that the file names (\code{.bcor}, and pair lists made by PLINK 2
+or with \verb{in-phase}).
+\item \code{counted}, or else PLINK's log if it lies beside the file and is of the
+run that wrote it. Signs that follow frequencies need \code{alt_freq} in
+\code{variants}, or a \code{.bim} file with the \code{.bed} file of the same people.
+}
+
+Output of PLINK that cannot be turned is refused. If \code{variants} gives no
+alleles, PLINK 2's output by frequency is refused, and other doubts give a
+warning. A file that shows no sign of PLINK 2 and has no log is taken to
+count \code{alt}. Squared correlations have no sign and are refused.
 }
 
 \examples{

@@ -23,7 +23,7 @@ named \code{chr:pos:ref:alt}.
 \description{
 Reads the variant and sample tables of a PLINK 1 (\code{.bed}, \code{.bim}, \code{.fam}) or
 PLINK 2 (\code{.pgen}, \code{.pvar}, \code{.psam}) file set. Genotypes stay on disk and are
-read a region at a time, so the files must stay where they are.
+read a region at a time, so the files must stay where and as they are.
 }
 \details{
 PLINK 2 files need the pgenlibr package. Their dosages are used as they are

@@ -78,7 +78,7 @@ test_that("labelled matrices keep their IDs", {
   bare <- local_text_file(text_rows(R), ".unphased.vcor1")
   expect_error(read_ld(bare, c("a", "b")), "`variants` has 2")
   writeLines(rownames(R), withr::local_file(paste0(bare, ".vars")))
-  expect_equal(read_ld(bare), R)
+  expect_equal(read_ld(bare, counted = "alt"), R)
 })
 
 test_that("MatrixMarket files match their source", {
@@ -187,7 +187,8 @@ test_that("PLINK 2's pair lists are turned to the given alleles", {
   expect_warning(R <- read_ld(file, variants), "omits 1 of 3 pairs")
   expect_equal(R["a", ], c(a = 1, b = -0.5, c = -0.2))
   expect_true(is.na(R["b", "c"]))
-  expect_equal(read_ld(file, unlisted = 0)["c", ], c(a = -0.2, b = 0, c = 1))
+  expect_equal(read_ld(file, unlisted = 0, counted = "minor")["c", ],
+               c(a = -0.2, b = 0, c = 1))
 })
 
 test_that("PLINK 1.9's own output has the signs of the .bim file's alleles", {

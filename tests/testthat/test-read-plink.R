@@ -105,3 +105,26 @@ test_that("damaged files are refused or give valid LD", {
   })
   expect_setequal(outcomes, c("refused", "read"))
 })
+
+test_that("a .fam file with a person too few or too many is refused", {
+  set.seed(1)
+  prefix <- local_plink(random_calls(42, 300))
+  fam <- readLines(paste0(prefix, ".fam"))
+  expect_s3_class(read_plink(prefix), "h2d2_panel")
+  writeLines(fam[-5], paste0(prefix, ".fam"))
+  expect_error(read_plink(prefix), "more people than the 41")
+  writeLines(c(fam, "x x 0 0 0 -9"), paste0(prefix, ".fam"))
+  expect_error(read_plink(prefix), "fewer people than the 43")
+})
+
+test_that("a panel may be touched, but not rewritten at the same size", {
+  set.seed(1)
+  calls <- random_calls(40, 10)
+  bed <- paste0(local_plink(calls), ".bed")
+  Sys.setFileTime(bed, "2020-01-01")
+  panel <- read_plink(bed)
+  Sys.setFileTime(bed, "2021-01-01")
+  expect_equal(panel_genotypes(panel, 1:10), calls)
+  file.copy(paste0(local_plink(2 - calls), ".bed"), bed, overwrite = TRUE)
+  expect_error(ld_matrix(panel), "has changed or moved since read_plink")
+})
