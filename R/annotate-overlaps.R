@@ -7,8 +7,10 @@ position_index <- function(variants) {
 }
 
 genome_place <- function(chromosomes, chr, pos) {
-  data.table::chmatch(chr, chromosomes) * 2^33 + pmin(pmax(pos, 0), 2^32)
+  genome_offset(data.table::chmatch(chr, chromosomes), pos)
 }
+
+genome_offset <- function(group, pos) group * 2^33 + pmin(pmax(pos, 0), 2^32)
 
 # Interval i holds the sorted variants after `before[i]`, up to `last[i]`.
 index_ranges <- function(index, intervals) {

@@ -9,9 +9,10 @@
 #' annotation is called by its name in the list, or else by its file's name.
 #' Files may be compressed, and `chr1` is the same chromosome as `1`.
 #'
-#' Intervals and loops count as BED does, in files and data frames alike: a
-#' variant is inside if `start < pos <= end`. `GRanges`, and data frames made
-#' from them (with a column `seqnames`), count from 1.
+#' Intervals and loops count from 1 and include both ends, as `regions` and
+#' genes do. Only BED counts its starts from 0: a file named `.bed`, `.bedpe`,
+#' `.bedGraph`, `.narrowPeak` or the like, and a file or data frame that has a
+#' column `chromStart` or no column names (`V1`, `V2` and so on).
 #'
 #' Rows of `eqtls` and `tables` are matched to variants by ID (`variant`,
 #' `variant_id`, `SNP`, `rsid` or `id`) or, if the IDs are of another kind, by
@@ -48,7 +49,7 @@
 #' @examples
 #' variants <- data.frame(variant = c("rs1", "rs2", "rs3"), chr = 22,
 #'                        pos = c(100, 101, 900), tag = c("rs1", "rs1", "rs3"))
-#' peaks <- list(enhancer = data.frame(chr = "chr22", start = 100, end = 200))
+#' peaks <- list(enhancer = data.frame(chr = "chr22", start = 101, end = 200))
 #' scores <- data.frame(rsid = c("rs2", "rs3"), conservation = c(4.1, 0.2))
 #' annotate_variants(variants, peaks, tables = scores)
 #' annotate_variants(variants, peaks, tables = scores, tags = TRUE)

@@ -4,13 +4,12 @@
 as_regions <- function(x, name = deparse(substitute(x)), panel = NULL) {
   force(name)
   table <- source_table(x, name, header = NA)
-  is_bed <- is.character(x) && grepl("\\.bed(\\.\\w+)?$", tolower(x))
+  from_zero <- counts_from_zero(x, table)
   if (identical(names(table)[1:3], c("V1", "V2", "V3"))) {
     names(table) <- c("chr", "start", "end", "name")[seq_along(table)]
-    is_bed <- TRUE
   }
   regions <- region_columns(table, name, panel)
-  regions$start <- regions$start + is_bed
+  regions$start <- regions$start + from_zero
   check_intervals(regions, name)
   regions <- sort_by_position(regions, "start")
 

@@ -5,13 +5,17 @@
 #'
 #' Introns, splice sites (the first and last two bases of an intron) and
 #' untranslated regions are worked out from each transcript's exons and coding
-#' span, so GENCODE, Ensembl and UCSC files give the same parts. If a file has
-#' no gene types, genes with a coding sequence count as protein-coding.
+#' span, so GENCODE, Ensembl, RefSeq and UCSC files give the same parts. If a
+#' file has no gene types, genes with a coding sequence count as protein-coding.
 #'
-#' @param source The path of a GTF file, or of a BED file with a gene's name in
-#'   column 4; a `GRanges` imported from a GTF; or a data frame or table with
-#'   `gene`, `chr`, `start` and `end` (counted from 1) and, if known, `strand`,
-#'   `gene_id` and `gene_type`.
+#' An ID or name that occurs at several loci gives a gene at each: transcripts
+#' are joined only if they overlap on one strand or a gene's row spans them, and
+#' exons that no row spans only if they are within 1.5 Mb of each other.
+#'
+#' @param source The path of a GTF or GFF3 file, or of a BED file with a gene's
+#'   name in column 4; a `GRanges` imported from one; or a data frame or table
+#'   with `gene`, `chr`, `start` and `end` (counted from 1) and, if known,
+#'   `strand`, `gene_id` and `gene_type`.
 #' @param upstream,downstream Numbers. The bases before a gene's start and after
 #'   its end that count as its flanks. The defaults are dbSNP's.
 #' @param promoter Number. The bases on either side of a transcript's start that
@@ -29,7 +33,7 @@ read_genes <- function(source, upstream = 2000, downstream = 500,
   check_number(downstream, lower = 0, whole = TRUE)
   check_number(promoter, lower = 0, whole = TRUE)
   records <- gene_records(source)
-  records$gene_row <- first_seen(records[c("gene_id", "chr")])
+  records$gene_row <- gene_loci(records)
   genes <- summarize_genes(records)
   exons <- transcript_exons(records)
   parts <- data.table::setDF(data.table::rbindlist(c(
@@ -65,16 +69,21 @@ genes_for <- function(genes, variants) {
 gene_records <- function(source) {
   name <- if (is.character(source)) source else "genes"
   table <- source_table(source, name, header = NA)
-  is_bed <- is.character(source) && grepl("\\.bed(\\.|$)", tolower(source))
+  from_zero <- counts_from_zero(source, table)
   if (identical(names(table)[1], "V1")) {
-    is_bed <- length(table) != 9 || is.numeric(table[[2]])
-    table <- if (is_bed) bed_fields(table) else gtf_fields(table)
+    from_zero <- length(table) != 9 || is.numeric(table[[2]])
+    table <- if (from_zero) bed_fields(table) else gff_fields(table)
+  }
+  if (all(c("ID", "Parent") %in% names(table))) {
+    table <- resolve_parents(table, name)
   }
   field <- function(...) as.character(pick_column(table, c(...)) %||% NA)
-  records <- closed_intervals(interval_columns(table, name), name, is_bed)
+  records <- closed_intervals(interval_columns(table, name), name, from_zero)
   if (!nrow(records)) stop_source(name, "it has no genes.")
   records$feature <- map_distinct(field("feature", "type"), tolower)
-  records$strand <- field("strand")
+  records$strand <- c("+", "+", "-", "-", "*")[
+    match(field("strand"), c("+", "1", "-", "-1"), nomatch = 5)
+  ]
   records$gene <- field(column_synonyms$gene, "name")
   records$gene_id <- data.table::fcoalesce(
     rep_len(field("geneid"), nrow(records)), records$gene
@@ -84,7 +93,7 @@ gene_records <- function(source) {
   if (anyNA(records$gene_id)) {
     stop_source(
       name, "data row ", which(is.na(records$gene_id))[1], " names no gene. ",
-      "Use a GTF file with gene_id (not GFF3), or a table with a column `gene`."
+      "Use a GTF or GFF3 file, or a table with a column `gene`."
     )
   }
   records
@@ -96,25 +105,27 @@ bed_fields <- function(table) {
   stats::setNames(table[kept], fields[kept])
 }
 
-gtf_fields <- function(table) {
-  attribute <- function(key, rows = TRUE) {
-    text <- table[[9]][rows]
-    found <- regexpr(paste0("\\b(?:", key, ") +\"*\\K[^\";]+"), text,
-                     perl = TRUE)
-    value <- substr(text, found, found + attr(found, "match.length") - 1)
-    replace(value, found < 0, NA)
-  }
-  gene_id <- attribute("gene_id")
-  # A gene's own attributes need reading from only one of its many rows.
-  firsts <- which(!duplicated(gene_id))
-  gene <- match(gene_id, gene_id[firsts])
-  list2DF(list(
-    chr = table[[1]], feature = table[[3]], start = table[[4]],
-    end = table[[5]], strand = table[[7]], gene_id = gene_id,
-    gene_name = attribute("gene_name|gene", firsts)[gene],
-    gene_type = attribute("gene_type|gene_biotype", firsts)[gene],
-    transcript_id = attribute("transcript_id")
-  ))
+# Numbers the genes. One ID can have copies at several loci, so a gene is those
+# of its transcripts that overlap on one strand. A transcript that no row spans
+# is cut where its exons are further apart than any known intron is long.
+gene_loci <- function(records) {
+  longest_intron <- 1.5e6
+  gene <- first_seen(records[c("gene_id", "chr", "strand")])
+  transcript <- first_seen(list(gene, records$transcript))
+  is_spanned <- transcript %in% transcript[is_whole_feature(records$feature)]
+  piece <- join_intervals(records, transcript, longest_intron * !is_spanned)
+  spans <- span_by(records, piece, max(piece))
+  locus <- join_intervals(spans, gene[match(seq_len(max(piece)), piece)], 0)
+  first_seen(list(locus[piece]))
+}
+
+# Numbers the runs of a group's intervals with at most `gap` bases between them.
+join_intervals <- function(intervals, group, gap) {
+  start <- genome_offset(group, intervals$start)
+  rising <- order(start)
+  reach <- cummax((genome_offset(group, intervals$end) + gap + 1)[rising])
+  run <- cumsum(start[rising] > data.table::shift(reach, fill = -Inf))
+  replace(run, rising, run)
 }
 
 # The smallest start and the largest end in each of `count` groups.
@@ -130,10 +141,6 @@ summarize_genes <- function(records) {
   )
   genes[c("start", "end")] <- span_by(records, records$gene_row, nrow(genes))
   genes$gene <- data.table::fcoalesce(genes$gene, genes$gene_id)
-  genes$strand <- c("+", "+", "-", "-")[
-    match(genes$strand, c("+", "1", "-", "-1"))
-  ]
-  genes$strand[is.na(genes$strand)] <- "*"
   coding <- seq_len(nrow(genes)) %in% records$gene_row[records$feature == "cds"]
   if (all(is.na(genes$gene_type)) && any(coding)) {
     genes$gene_type <- ifelse(coding, "protein_coding", "non_coding")

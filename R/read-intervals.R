@@ -1,5 +1,13 @@
-# Intervals are held closed and 1-based. Sources count from 0 like BED, except
-# for Bioconductor's ranges, which are known by their column `seqnames`.
+# Intervals count from 1 and include both ends, as in R. Only BED and its kin
+# count from 0: they are known by the file's ending, by having no column names,
+# or by BED's own `chromStart`.
+counts_from_zero <- function(source, table) {
+  ending <- "\\.(bed(pe|graph)?|(narrow|broad|gapped)peak)(\\.\\w+)?$"
+  is.character(source) && grepl(ending, tolower(source)) ||
+    identical(names(table)[1:3], c("V1", "V2", "V3")) ||
+    "chromstart" %in% name_key(names(table))
+}
+
 is_bioconductor <- function(table) any(grepl("seqnames", names(table)))
 
 closed_intervals <- function(columns, name, zero_based) {
@@ -33,7 +41,8 @@ interval_columns <- function(table, name) {
 
 read_intervals <- function(source, name) {
   table <- source_table(source, name, header = NA)
-  closed_intervals(interval_columns(table, name), name, !is_bioconductor(table))
+  closed_intervals(interval_columns(table, name), name,
+                   counts_from_zero(source, table))
 }
 
 # Loops as their two anchors, `left` and `right`, in rows that correspond.
@@ -50,7 +59,7 @@ read_loops <- function(source, name) {
                 "and end of one anchor, then of the other.")
   }
   anchor <- function(k) {
-    closed_intervals(table[columns[k]], name, !is_bioconductor(table))
+    closed_intervals(table[columns[k]], name, counts_from_zero(source, table))
   }
   list(left = anchor(1:3), right = anchor(4:6))
 }

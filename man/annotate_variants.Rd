@@ -65,9 +65,10 @@ as a vector of paths or a list of paths, data frames and \code{GRanges}. An
 annotation is called by its name in the list, or else by its file's name.
 Files may be compressed, and \code{chr1} is the same chromosome as \code{1}.
 
-Intervals and loops count as BED does, in files and data frames alike: a
-variant is inside if \verb{start < pos <= end}. \code{GRanges}, and data frames made
-from them (with a column \code{seqnames}), count from 1.
+Intervals and loops count from 1 and include both ends, as \code{regions} and
+genes do. Only BED counts its starts from 0: a file named \code{.bed}, \code{.bedpe},
+\code{.bedGraph}, \code{.narrowPeak} or the like, and a file or data frame that has a
+column \code{chromStart} or no column names (\code{V1}, \code{V2} and so on).
 
 Rows of \code{eqtls} and \code{tables} are matched to variants by ID (\code{variant},
 \code{variant_id}, \code{SNP}, \code{rsid} or \code{id}) or, if the IDs are of another kind, by
@@ -76,7 +77,7 @@ position (\code{chr} and \code{pos} or \code{BP}, or IDs such as \code{chr1_1355
 \examples{
 variants <- data.frame(variant = c("rs1", "rs2", "rs3"), chr = 22,
                        pos = c(100, 101, 900), tag = c("rs1", "rs1", "rs3"))
-peaks <- list(enhancer = data.frame(chr = "chr22", start = 100, end = 200))
+peaks <- list(enhancer = data.frame(chr = "chr22", start = 101, end = 200))
 scores <- data.frame(rsid = c("rs2", "rs3"), conservation = c(4.1, 0.2))
 annotate_variants(variants, peaks, tables = scores)
 annotate_variants(variants, peaks, tables = scores, tags = TRUE)

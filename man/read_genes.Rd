@@ -7,10 +7,10 @@
 read_genes(source, upstream = 2000, downstream = 500, promoter = 2000)
 }
 \arguments{
-\item{source}{The path of a GTF file, or of a BED file with a gene's name in
-column 4; a \code{GRanges} imported from a GTF; or a data frame or table with
-\code{gene}, \code{chr}, \code{start} and \code{end} (counted from 1) and, if known, \code{strand},
-\code{gene_id} and \code{gene_type}.}
+\item{source}{The path of a GTF or GFF3 file, or of a BED file with a gene's
+name in column 4; a \code{GRanges} imported from one; or a data frame or table
+with \code{gene}, \code{chr}, \code{start} and \code{end} (counted from 1) and, if known,
+\code{strand}, \code{gene_id} and \code{gene_type}.}
 
 \item{upstream, downstream}{Numbers. The bases before a gene's start and after
 its end that count as its flanks. The defaults are dbSNP's.}
@@ -31,8 +31,12 @@ Those also take the file itself; reading a large one once saves time.
 \details{
 Introns, splice sites (the first and last two bases of an intron) and
 untranslated regions are worked out from each transcript's exons and coding
-span, so GENCODE, Ensembl and UCSC files give the same parts. If a file has
-no gene types, genes with a coding sequence count as protein-coding.
+span, so GENCODE, Ensembl, RefSeq and UCSC files give the same parts. If a
+file has no gene types, genes with a coding sequence count as protein-coding.
+
+An ID or name that occurs at several loci gives a gene at each: transcripts
+are joined only if they overlap on one strand or a gene's row spans them, and
+exons that no row spans only if they are within 1.5 Mb of each other.
 }
 \examples{
 read_genes(system.file("extdata", "toy_genes.gtf", package = "h2d2r"))

@@ -8,11 +8,20 @@ random_intervals <- function(count) {
              start, end = start + sample(12, count, TRUE))
 }
 
-test_that("BED counts from 0 and GRanges from 1", {
+test_that("BED counts from 0, and all else from 1, as regions do", {
   variants <- variants_at(9:14)
   peak <- data.frame(chr = "chr1", start = 10, end = 12)
-  expect_equal(marked(variants, peak), 11:12)
-  expect_equal(marked(variants, local_text_file("chr1\t10\t12")), 11:12)
+  rows <- c("chr\tstart\tend", "chr1\t10\t12")
+  from_zero <- list(
+    local_text_file(rows[2]), local_text_file(rows, ".bed.gz"),
+    read.table(text = rows[2]), setNames(peak, c("chrom", "chromStart", "end"))
+  )
+  from_one <- list(peak, local_text_file(rows, ".tsv"))
+  for (i in 1:6) {
+    source <- c(from_zero, from_one)[[i]]
+    expect_equal(marked(variants, source), (10 + (i <= 4)):12)
+    expect_equal(as_regions(source)$start, 10 + (i <= 4))
+  }
   skip_if_not_installed("GenomicRanges")
   ranges <- GenomicRanges::GRanges(c(a = "chr1:10-12", a = "chr1:14"))
   expect_equal(marked(variants, ranges), c(10:12, 14))
@@ -28,7 +37,7 @@ test_that("overlaps match their definition for unsorted, repeated positions", {
     peaks <- random_intervals(60)
     chr <- paste0("chr", sub("23", "X", variants$chr))
     inside <- outer(chr, peaks$chr, "==") &
-      outer(variants$pos, peaks$start, ">") &
+      outer(variants$pos, peaks$start, ">=") &
       outer(variants$pos, peaks$end, "<=")
     expect_identical(annotate_variants(variants, peaks)$interval,
                      rowSums(inside) > 0)
@@ -57,7 +66,7 @@ test_that("peak files are read with or without what precedes their rows", {
     expect_equal(marked(variants_at(9:14), local_text_file(c(start, rows))),
                  c(11, 12, 14))
   }
-  named <- local_text_file(c("Name,Chrom,Start,End", "a,1,10,12"))
+  named <- local_text_file(c("Name,Chrom,Start,End", "a,1,11,12"))
   expect_equal(marked(variants_at(9:14), named), 11:12)
 })
 
@@ -74,7 +83,7 @@ test_that("annotations are named by the list, or else by the file", {
 test_that("the named columns of loops may come in any order", {
   loop <- data.frame(end2 = 9, start1 = 1, chr2 = 1, end1 = 2, chr1 = 1,
                      start2 = 7)
-  expect_equal(marked(variants_at(1:10), loops = loop), c(2, 8, 9))
+  expect_equal(marked(variants_at(1:10), loops = loop), c(1:2, 7:9))
 })
 
 test_that("a table on another genome build is noticed", {
@@ -87,7 +96,7 @@ test_that("a tag carries the union of its proxies, within its region", {
                          pos = c(1, 2, 3, 1, 2), region = c(1, 1, 1, 2, 2),
                          tag = c("a", "a", "c", "a", "b"))
   result <- annotate_variants(
-    variants, data.frame(chr = 1, start = 1, end = 2), tags = TRUE,
+    variants, data.frame(chr = 1, start = 2, end = 2), tags = TRUE,
     tables = data.frame(id = c("a", "b"), score = c(-2, 5))
   )
   expect_equal(result$variant, c("a", "c", "a", "b"))

@@ -41,7 +41,57 @@ test_that("names and types are read as GENCODE, Ensembl and UCSC write them", {
                c("A", "E1", "miRNA"))
   expect_equal(gene('gene_id "A"; transcript_id "NM_1";'),
                c("A", "A", "protein_coding"))
-  expect_error(gene("ID=exon1;Parent=T"), "not GFF3")
+  expect_equal(
+    gene(paste('gene_id "A"; description "a; gene 1"; note "like gene 2";',
+               'old_gene_id "B"; gene "A1"; gene_biotype "tRNA";')),
+    c("A1", "A", "tRNA")
+  )
+  expect_error(gene("ID=exon1;Parent=T"), "parent T, which is no row's ID")
+})
+
+feature_file <- function(..., env = parent.frame()) {
+  rows <- sub("^(\\S+) (\\S+) (\\S+) (\\S+) ",
+              "chr1\ttoy\t\\1\t\\2\t\\3\t.\t\\4\t.\t", c(...))
+  local_text_file(rows, env = env)
+}
+
+test_that("GFF3 gives the genes of the same GTF", {
+  gff3 <- feature_file(
+    "##gff-version 3", "chromosome 1 9000 . ID=chromosome:1",
+    "exon 101 110 + Parent=transcript:T,transcript:U;Name=E1",
+    "gene 101 150 + ID=gene:G;description=my gene=1;Name=A%2CB;biotype=lncRNA",
+    "mRNA 101 130 + ID=transcript:T;Parent=gene:G;Name=A-201;biotype=other",
+    "exon 121 130 + Parent=transcript:T", "CDS 105 110 + Parent=transcript:T",
+    "lnc_RNA 101 150 + ID=transcript:U;Parent=gene:G",
+    "exon 141 150 + Parent=transcript:U", "###",
+    "biological_region 300 400 . logic_name=cpg"
+  )
+  gtf <- feature_file(paste0(
+    c("exon 101 110", "exon 121 130", "CDS 105 110", "exon 101 110",
+      "exon 141 150"),
+    ' + gene_id "G"; gene_name "A,B"; gene_type "lncRNA"; transcript_id "',
+    c("T", "T", "T", "U", "U"), '";'
+  ))
+  expect_equal(read_genes(gff3)$genes, read_genes(gtf)$genes)
+  expect_equal(bases_by_part(gff3), bases_by_part(gtf))
+})
+
+test_that("an ID at several loci gives a gene at each", {
+  spans <- function(rows, transcripts) {
+    file <- feature_file(
+      paste0(rows, ' gene_id "G"; transcript_id "', transcripts, '";')
+    )
+    with(read_genes(file)$genes, paste(start, end, strand))
+  }
+  exons <- c("exon 10 20 +", "exon 50 60 +", "exon 9010 9020 +")
+  expect_equal(spans(exons, c(1, 1, 2)), c("10 60 +", "9010 9020 +"))
+  expect_equal(spans(exons, 1), "10 9020 +")
+  expect_equal(spans(c("gene 10 9020 +", exons), c("", 1, 1, 2)), "10 9020 +")
+  expect_equal(spans(c(exons[1], "exon 15 30 -"), 1), c("10 20 +", "15 30 -"))
+  expect_length(spans(c(exons, "exon 5000001 5000009 +"), 1), 2)
+  copies <- data.frame(gene = "Y_RNA", chr = 1, start = c(1, 50, 900),
+                       end = c(99, 150, 999))
+  expect_equal(read_genes(copies)$genes$end, c(150, 999))
 })
 
 test_that("tables, BED files and GRanges give genes too", {
