@@ -117,6 +117,18 @@ cpp_dentist_filter <- function(r, z) {
     .Call(`_h2d2r_cpp_dentist_filter`, r, z)
 }
 
+cpp_pack_vcf <- function(lines, people, as_dosages) {
+    .Call(`_h2d2r_cpp_pack_vcf`, lines, people, as_dosages)
+}
+
+cpp_unpack_dosages <- function(packed) {
+    .Call(`_h2d2r_cpp_unpack_dosages`, packed)
+}
+
+cpp_scatter_entries <- function(next_entries, place, size) {
+    .Call(`_h2d2r_cpp_scatter_entries`, next_entries, place, size)
+}
+
 cpp_tidy_rows <- function(file, copy, separator, width, skip, remarks) {
     .Call(`_h2d2r_cpp_tidy_rows`, file, copy, separator, width, skip, remarks)
 }

@@ -76,8 +76,10 @@ panel_genotypes <- function(panel, index) {
   read_by_file(panel, index, function(file, rows) {
     if (is_bed(file)) {
       cpp_unpack_calls(read_bed(file, rows), file$people)
+    } else if (is_vcf_path(file$path)) {
+      read_vcf(file, rows)
     } else {
-      with_pgen(file, function(pgen) pgenlibr::ReadList(pgen, rows))
+      with_pgen(file, function(pgen) read_pgen(file, pgen, rows))
     }
   })
 }
@@ -88,10 +90,14 @@ panel_packed <- function(panel, index) {
     if (is_bed(file)) {
       return(read_bed(file, rows))
     }
+    in_batches <- function(pack) {
+      do.call(cbind, lapply(batches(rows, 8 * file$people), pack))
+    }
+    if (is_vcf_path(file$path)) {
+      return(in_batches(function(batch) read_vcf(file, batch, as_calls = TRUE)))
+    }
     with_pgen(file, function(pgen) {
-      do.call(cbind, lapply(batches(rows, 8 * file$people), function(batch) {
-        cpp_pack_calls(pgenlibr::ReadList(pgen, batch))
-      }))
+      in_batches(function(batch) cpp_pack_calls(read_pgen(file, pgen, batch)))
     })
   })
 }

@@ -6,8 +6,8 @@
 #' `vignette("qtl", "h2d2r")`.
 #'
 #' @inheritSection h2d2_gwas Parallel and resumed runs
-#' @param genotypes An `h2d2_panel` from [read_plink()], or the path of its
-#'   files.
+#' @param genotypes An `h2d2_panel` from [read_plink()], or the path of PLINK,
+#'   VCF or BCF files.
 #' @param phenotypes A data frame or file in the BED layout of QTLtools and
 #'   tensorQTL: chromosome, start (from 0), end and the phenotype's ID, then a
 #'   column for each sample. Other columns are ignored.

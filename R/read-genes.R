@@ -71,7 +71,7 @@ gene_records <- function(source) {
   table <- source_table(source, name, header = NA)
   from_zero <- counts_from_zero(source, table)
   if (identical(names(table)[1], "V1")) {
-    from_zero <- length(table) != 9 || is.numeric(table[[2]])
+    from_zero <- length(table) < 9 || is.numeric(table[[2]])
     table <- if (from_zero) bed_fields(table) else gff_fields(table)
   }
   if (all(c("ID", "Parent") %in% names(table))) {

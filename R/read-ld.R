@@ -10,6 +10,7 @@
 #' | Pair list | PLINK 1.9's `--r`, PLINK 2's `--r-unphased` |
 #' | MatrixMarket | `Matrix::writeMM()`, SciPy |
 #' | `.bcor`, version 1.1 | LDstore 2 |
+#' | Sparse `.npz`, with its variants in a `.gz` or `.parquet` | PolyFun |
 #'
 #' @section Signs:
 #' A correlation's sign depends on which allele is counted, and z-scores must
@@ -18,8 +19,8 @@
 #' (1.9) or `ref-based` (2). PLINK 2 ignores `--keep-allele-order`.
 #'
 #' The matrix is turned to the `alt` alleles of `variants`, going by:
-#' 1. The alleles that the file names (`.bcor`, and pair lists made by PLINK 2
-#'    or with `in-phase`).
+#' 1. The alleles that the file names (`.bcor`, `.npz`, and pair lists made by
+#'    PLINK 2 or with `in-phase`).
 #' 2. `counted`, or else PLINK's log if it lies beside the file and is of the
 #'    run that wrote it. Signs that follow frequencies need `alt_freq` in
 #'    `variants`, or a `.bim` file with the `.bed` file of the same people.
@@ -72,6 +73,7 @@ read_ld <- function(file, variants = NULL, unlisted = NA, counted = NULL) {
   # a better `origin`.
   ld <- switch(ld_format(file),
     bcor = read_bcor(file),
+    npz = read_ld_npz(file, variants),
     binary = read_ld_binary(file),
     market = read_matrix_market(file),
     pairs = read_ld_pairs(file, variants, unlisted, origin),
@@ -98,7 +100,8 @@ as_ld_variants <- function(variants) {
     return(NULL)
   }
   if (is.character(variants) || is.factor(variants)) {
-    is_path <- length(variants) == 1 && grepl("\\.(bim|pvar)$", variants)
+    is_path <- length(variants) == 1 &&
+      grepl("\\.(bim|pvar)$", without_packing(variants))
     variants <- if (is_path) {
       structure(read_plink_variants(variants), path = variants)
     } else {
@@ -124,6 +127,9 @@ stop_squared <- function(file) {
 }
 
 ld_format <- function(file) {
+  if (packing_of(file) == "zip") {
+    return("npz")
+  }
   connection <- open_file(file, "rb")
   on.exit(close(connection))
   start <- blaming_file(file, readBin(connection, "raw", 4))
@@ -138,7 +144,10 @@ ld_format <- function(file) {
   if (grepl("^%%MatrixMarket", lines[1], ignore.case = TRUE)) {
     return("market")
   }
-  if (any(grepl("\\b(SNP|ID)[_ ]A\\b.*(SNP|ID)[_ ]B\\b", toupper(lines)))) {
+  names_id <- function(end) {
+    grepl(paste0("\\b(SNP|ID)[_ ]", end, "\\b"), toupper(lines))
+  }
+  if (any(names_id("A") & names_id("B"))) {
     return("pairs")
   }
   widths <- lengths(strsplit(trimws(utils::head(lines, 3)), "[ \t,;]+"))

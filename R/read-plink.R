@@ -1,16 +1,23 @@
-#' Open PLINK genotype files
+#' Open PLINK or VCF genotypes
 #'
 #' Reads the variant and sample tables of a PLINK 1 (`.bed`, `.bim`, `.fam`) or
-#' PLINK 2 (`.pgen`, `.pvar`, `.psam`) file set. Genotypes stay on disk and are
-#' read a region at a time, so the files must stay where and as they are.
+#' PLINK 2 (`.pgen`, `.pvar` or `.pvar.zst`, `.psam`) file set, or of a VCF or
+#' BCF file. Genotypes stay on disk and are read a region at a time, so the
+#' files must stay where and as they are.
 #'
-#' PLINK 2 files need the pgenlibr package. Their dosages are used as they are
-#' by [h2d2_qtl()], and rounded to the nearest call for LD and frequencies. At a
-#' multi-allelic site all alternative alleles are counted together.
+#' Dosages are used as they are by [h2d2_qtl()], and rounded to the nearest call
+#' for LD and frequencies. A multi-allelic site gives a variant for each
+#' alternative allele. Haploid calls count as homozygous.
 #'
-#' @param prefix Character: the files' path, with or without an extension. Give
-#'   several for a panel split by chromosome; they must hold the same people in
-#'   the same order.
+#' PLINK 2 files need the pgenlibr package, and BCF files the program bcftools.
+#' A VCF gives dosages (`DS`) where it has them, and otherwise calls (`GT`); it
+#' needs no index. Each R process that uses one first packs it into its
+#' temporary folder, so for many workers convert it with `plink2 --make-pgen`.
+#' A BGEN file gives an error with the command that converts it.
+#'
+#' @param prefix Character: the path of a VCF or BCF file, or of PLINK files
+#'   with or without an extension. Give several for a panel split by chromosome;
+#'   they must hold the same people in the same order.
 #' @return An `h2d2_panel`, a list that includes
 #'   * `variants`: a data frame of `id`, `chr`, `pos`, `alt` (the counted
 #'     allele, column 5 of a `.bim` file) and `ref`. A variant without an ID is
@@ -24,7 +31,7 @@
 #' @export
 read_plink <- function(prefix) {
   if (!is.character(prefix) || !length(prefix) || anyNA(prefix)) {
-    stop_argument("prefix", "the path of a PLINK file set", prefix)
+    stop_argument("prefix", "the path of a PLINK file set or a VCF", prefix)
   }
   sets <- lapply(prefix, read_plink_set)
   samples <- sets[[1]]$samples
@@ -60,36 +67,52 @@ print.h2d2_panel <- function(x, ...) {
 }
 
 read_plink_set <- function(prefix) {
+  if (is_vcf_path(prefix)) {
+    return(read_vcf_set(prefix))
+  }
   paths <- plink_paths(prefix)
-  bed <- endsWith(paths[1], ".bed")
+  file <- genotype_file(paths[1])
   variants <- read_plink_variants(paths[2])
+  if (!is_bed(file)) {
+    sites <- split_sites(variants)
+    variants <- sites$variants
+    file$alleles <- list(sites$alleles)
+    file$multiallelic <- length(sites$alleles$row) > 0
+  }
   samples <- read_plink_samples(paths[3])
-  file <- data.frame(
-    path = file.path(normalizePath(dirname(paths[1]), "/"), basename(paths[1])),
-    bytes = file.size(paths[1]),
-    modified = as.numeric(file.mtime(paths[1])),
-    digest = spread_digest(paths[1]),
-    variants = nrow(variants),
-    people = nrow(samples),
-    multiallelic = !bed && any(grepl(",", variants$alt, fixed = TRUE))
-  )
-  if (bed) check_bed(file) else check_pgen(file)
+  file <- cbind(file, variants = nrow(variants), people = nrow(samples))
+  if (is_bed(file)) check_bed(file) else check_pgen(file)
   list(file = file, variants = variants, samples = samples)
+}
+
+# A row of a panel's `files`, but for its counts of `variants` and `people`.
+genotype_file <- function(path) {
+  list2DF(list(
+    path = file.path(normalizePath(dirname(path), "/"), basename(path)),
+    bytes = file.size(path), modified = as.numeric(file.mtime(path)),
+    digest = spread_digest(path), multiallelic = FALSE, alleles = list(NULL)
+  ))
 }
 
 # The genotype, variant and sample files.
 plink_paths <- function(prefix) {
   formats <- list(c(".bed", ".bim", ".fam"), c(".pgen", ".pvar", ".psam"))
-  named <- vapply(formats, function(ends) any(endsWith(prefix, ends)), NA)
+  stem <- without_packing(prefix)
+  named <- vapply(formats, function(ends) any(endsWith(stem, ends)), NA)
   if (any(named)) {
     formats <- formats[named]
-    prefix <- tools::file_path_sans_ext(prefix)
+    prefix <- tools::file_path_sans_ext(stem)
   }
-  sets <- lapply(formats, function(ends) paste0(prefix, ends))
+  sets <- lapply(formats, function(ends) {
+    paths <- paste0(prefix, ends)
+    tables <- paste0(paths[2], c("", ".zst", ".gz"))
+    replace(paths, 2, tables[which.max(file.exists(tables))])
+  })
   found <- vapply(sets, function(paths) sum(file.exists(paths)), 0)
   paths <- sets[[which.max(found)]]
   absent <- paths[!file.exists(paths)]
   if (length(absent)) {
+    refuse_bgen(prefix)
     compressed <- any(file.exists(outer(absent, c(".zst", ".gz"), paste0)))
     stop_h2d2(
       "bad_file", "Cannot find ", enumerate(absent), ". ",
@@ -98,6 +121,21 @@ plink_paths <- function(prefix) {
     )
   }
   paths
+}
+
+refuse_bgen <- function(prefix) {
+  stem <- sub("\\.bgen$", "", prefix)
+  path <- paste0(stem, ".bgen")
+  samples <- paste0(stem, ".sample")
+  if (stem != prefix || file.exists(path)) {
+    options <- c("ref-first",
+                 if (file.exists(samples)) c("--sample", shQuote(samples)))
+    stop_file(
+      path, "BGEN files need converting, with ref-last in place of ref-first ",
+      "if the second allele is the reference:\n",
+      plink2_import("--bgen", path, paste(options, collapse = " "))
+    )
+  }
 }
 
 read_plink_variants <- function(path) {
@@ -209,44 +247,4 @@ check_unchanged <- function(file) {
       "this machine cannot see it. Put it back, or open it and run again."
     )
   }
-}
-
-check_pgen <- function(file) {
-  # Reading the last variant shows that the file is whole.
-  stored <- with_pgen(file, function(pgen) {
-    count <- pgenlibr::GetVariantCt(pgen)
-    pgenlibr::ReadList(pgen, count)
-    count
-  })
-  if (stored != file$variants) {
-    stop_file(
-      file$path, "it has ", count_of(stored, "variant"),
-      ", but its .pvar file lists ", format_count(file$variants), "."
-    )
-  }
-}
-
-with_pgen <- function(file, read) {
-  require_package("pgenlibr", "to read .pgen files")
-  pvar <- pgen <- NULL
-  on.exit({
-    if (!is.null(pgen)) pgenlibr::ClosePgen(pgen)
-    if (!is.null(pvar)) pgenlibr::ClosePvar(pvar)
-  })
-  tryCatch(
-    {
-      # Loading the .pvar is slow, and only multi-allelic sites need it.
-      if (file$multiallelic) {
-        pvar <- pgenlibr::NewPvar(sub("pgen$", "pvar", file$path))
-      }
-      pgen <- pgenlibr::NewPgen(file$path, pvar, raw_sample_ct = file$people)
-      read(pgen)
-    },
-    error = function(e) {
-      stop_file(
-        file$path, "it may be truncated, or belong to another .psam file. ",
-        conditionMessage(e)
-      )
-    }
-  )
 }

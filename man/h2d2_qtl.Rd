@@ -17,8 +17,8 @@ h2d2_qtl(
 )
 }
 \arguments{
-\item{genotypes}{An \code{h2d2_panel} from \code{\link[=read_plink]{read_plink()}}, or the path of its
-files.}
+\item{genotypes}{An \code{h2d2_panel} from \code{\link[=read_plink]{read_plink()}}, or the path of PLINK,
+VCF or BCF files.}
 
 \item{phenotypes}{A data frame or file in the BED layout of QTLtools and
 tensorQTL: chromosome, start (from 0), end and the phenotype's ID, then a

@@ -39,6 +39,7 @@ is recognised from the content, and any of them may be compressed with gzip.
    Pair list \tab PLINK 1.9's \code{--r}, PLINK 2's \code{--r-unphased} \cr
    MatrixMarket \tab \code{Matrix::writeMM()}, SciPy \cr
    \code{.bcor}, version 1.1 \tab LDstore 2 \cr
+   Sparse \code{.npz}, with its variants in a \code{.gz} or \code{.parquet} \tab PolyFun \cr
 }
 }
 \section{Signs}{
@@ -50,8 +51,8 @@ count the same one. PLINK counts by frequency (minor alleles in 1.9, major in
 
 The matrix is turned to the \code{alt} alleles of \code{variants}, going by:
 \enumerate{
-\item The alleles that the file names (\code{.bcor}, and pair lists made by PLINK 2
-or with \verb{in-phase}).
+\item The alleles that the file names (\code{.bcor}, \code{.npz}, and pair lists made by
+PLINK 2 or with \verb{in-phase}).
 \item \code{counted}, or else PLINK's log if it lies beside the file and is of the
 run that wrote it. Signs that follow frequencies need \code{alt_freq} in
 \code{variants}, or a \code{.bim} file with the \code{.bed} file of the same people.

@@ -2,14 +2,14 @@
 % Please edit documentation in R/read-plink.R
 \name{read_plink}
 \alias{read_plink}
-\title{Open PLINK genotype files}
+\title{Open PLINK or VCF genotypes}
 \usage{
 read_plink(prefix)
 }
 \arguments{
-\item{prefix}{Character: the files' path, with or without an extension. Give
-several for a panel split by chromosome; they must hold the same people in
-the same order.}
+\item{prefix}{Character: the path of a VCF or BCF file, or of PLINK files
+with or without an extension. Give several for a panel split by chromosome;
+they must hold the same people in the same order.}
 }
 \value{
 An \code{h2d2_panel}, a list that includes
@@ -22,13 +22,20 @@ named \code{chr:pos:ref:alt}.
 }
 \description{
 Reads the variant and sample tables of a PLINK 1 (\code{.bed}, \code{.bim}, \code{.fam}) or
-PLINK 2 (\code{.pgen}, \code{.pvar}, \code{.psam}) file set. Genotypes stay on disk and are
-read a region at a time, so the files must stay where and as they are.
+PLINK 2 (\code{.pgen}, \code{.pvar} or \code{.pvar.zst}, \code{.psam}) file set, or of a VCF or
+BCF file. Genotypes stay on disk and are read a region at a time, so the
+files must stay where and as they are.
 }
 \details{
-PLINK 2 files need the pgenlibr package. Their dosages are used as they are
-by \code{\link[=h2d2_qtl]{h2d2_qtl()}}, and rounded to the nearest call for LD and frequencies. At a
-multi-allelic site all alternative alleles are counted together.
+Dosages are used as they are by \code{\link[=h2d2_qtl]{h2d2_qtl()}}, and rounded to the nearest call
+for LD and frequencies. A multi-allelic site gives a variant for each
+alternative allele. Haploid calls count as homozygous.
+
+PLINK 2 files need the pgenlibr package, and BCF files the program bcftools.
+A VCF gives dosages (\code{DS}) where it has them, and otherwise calls (\code{GT}); it
+needs no index. Each R process that uses one first packs it into its
+temporary folder, so for many workers convert it with \code{plink2 --make-pgen}.
+A BGEN file gives an error with the command that converts it.
 }
 \examples{
 panel <- read_plink(system.file("extdata", "eur.bed", package = "h2d2r"))

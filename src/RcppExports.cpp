@@ -344,6 +344,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_pack_vcf
+Rcpp::List cpp_pack_vcf(const Rcpp::CharacterVector& lines, int people, bool as_dosages);
+RcppExport SEXP _h2d2r_cpp_pack_vcf(SEXP linesSEXP, SEXP peopleSEXP, SEXP as_dosagesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type lines(linesSEXP);
+    Rcpp::traits::input_parameter< int >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_dosages(as_dosagesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_vcf(lines, people, as_dosages));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_unpack_dosages
+Rcpp::NumericMatrix cpp_unpack_dosages(const Rcpp::RawMatrix& packed);
+RcppExport SEXP _h2d2r_cpp_unpack_dosages(SEXP packedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawMatrix& >::type packed(packedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unpack_dosages(packed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scatter_entries
+Rcpp::NumericMatrix cpp_scatter_entries(const Rcpp::Function& next_entries, const std::vector<int>& place, int size);
+RcppExport SEXP _h2d2r_cpp_scatter_entries(SEXP next_entriesSEXP, SEXP placeSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type next_entries(next_entriesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type place(placeSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scatter_entries(next_entries, place, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tidy_rows
 Rcpp::List cpp_tidy_rows(const std::string& file, const std::string& copy, char separator, int width, int skip, const std::vector<std::string>& remarks);
 RcppExport SEXP _h2d2r_cpp_tidy_rows(SEXP fileSEXP, SEXP copySEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP skipSEXP, SEXP remarksSEXP) {
@@ -433,6 +467,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
     {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},
     {"_h2d2r_cpp_dentist_filter", (DL_FUNC) &_h2d2r_cpp_dentist_filter, 2},
+    {"_h2d2r_cpp_pack_vcf", (DL_FUNC) &_h2d2r_cpp_pack_vcf, 3},
+    {"_h2d2r_cpp_unpack_dosages", (DL_FUNC) &_h2d2r_cpp_unpack_dosages, 1},
+    {"_h2d2r_cpp_scatter_entries", (DL_FUNC) &_h2d2r_cpp_scatter_entries, 3},
     {"_h2d2r_cpp_tidy_rows", (DL_FUNC) &_h2d2r_cpp_tidy_rows, 6},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},

@@ -36,9 +36,9 @@ test_that("pgen files give the same panel as bed files", {
   set.seed(3)
   prefix <- local_plink(random_calls(70, 30, missing = 0.05))
   converted <- run_plink("plink2", "--bfile", prefix, "--make-pgen vzs")
-  expect_error(read_plink(converted), "Decompress")
-
-  converted <- run_plink("plink2", "--bfile", prefix, "--make-pgen")
+  if (!requireNamespace("archive", quietly = TRUE)) {
+    converted <- run_plink("plink2", "--bfile", prefix, "--make-pgen")
+  }
   bed <- read_plink(prefix)
   pgen <- read_plink(converted)
   expect_equal(pgen[c("variants", "samples")], bed[c("variants", "samples")])
@@ -63,11 +63,11 @@ test_that("pgen dosages and multi-allelic sites are read", {
   dosages <- convert("1 10 x A G . . . DS 0.25 1.25 1.75 .", "dosage=DS")
   multiple <- convert("1 20 y A C,T . . . GT 0/0 0/2 1/2 0/1")
   panel <- read_plink(c(dosages, multiple))
-  expect_equal(panel$variants$alt, c("G", "C,T"))
+  expect_equal(panel$variants$alt, c("G", "C", "T"))
   expect_equal(panel$samples$iid, letters[1:4])
-  expect_equal(panel_genotypes(panel, 1:2),
-               cbind(c(0.25, 1.25, 1.75, NA), c(0, 1, 2, 1)))
-  expect_equal(ld_matrix(panel)[1, 2], 1)
+  expect_equal(panel_genotypes(panel, c(3, 1, 2)),
+               cbind(c(0, 1, 1, 0), c(0.25, 1.25, 1.75, NA), c(0, 0, 1, 1)))
+  expect_equal(ld_matrix(panel)[1, 2], cor(0:2, c(0, 0, 1)))
 })
 
 test_that("absent, foreign and changed files are named", {
