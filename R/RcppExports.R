@@ -149,3 +149,11 @@ cpp_half_units <- function(values) {
     .Call(`_h2d2r_cpp_half_units`, values)
 }
 
+cpp_agreeing_share <- function(one, other) {
+    .Call(`_h2d2r_cpp_agreeing_share`, one, other)
+}
+
+cpp_refine_scores <- function(present, other, other_is_signed, negligible) {
+    .Call(`_h2d2r_cpp_refine_scores`, present, other, other_is_signed, negligible)
+}
+

@@ -28,7 +28,8 @@ filter_matches <- function(study, rows, matches, reference, limits) {
   swapped <- matches$swapped[rows]
   eaf <- turn_frequency(study$eaf[rows], swapped)
   at <- which(matches$kind[rows] == match("palindromic", match_kinds))
-  some <- setdiff(spaced_rows(length(rows), 1e5), at)
+  some <- spaced_rows(length(rows), 1e5)
+  some <- some[match_kinds[matches$kind[rows[some]]] != "palindromic"]
   check_frequency_side(eaf[some], panel$alt_freq[some])
   check_panel_fits(eaf[some], panel$alt_freq[some], study$n[rows[some]],
                    reference$people, limits$fst)
@@ -38,7 +39,7 @@ filter_matches <- function(study, rows, matches, reference, limits) {
     is_other_strand(eaf[at], panel$alt_freq[at])
   )
   if (limits$palindromic == "auto") {
-    flip <- follow_file_strand(flip, at, allele_strands(study, matches), rows)
+    flip <- follow_file_strand(flip, at, study, matches$kind, rows)
   }
   drop("A/T or C/G of unknown strand", at[is.na(flip)])
   at <- at[which(flip)]

@@ -171,8 +171,8 @@ as_reference <- function(reference) {
   }
   variants$alt <- normalize_allele(variants$alt)
   variants$ref <- normalize_allele(variants$ref)
-  list(variants = variants, chromosomes = unique(variants$chr), stats = stats,
-       people = people)
+  list(variants = variants, stats = stats, people = people,
+       chromosomes = index_values(variants$chr)$distinct)
 }
 
 as_reference_table <- function(table) {

@@ -6,22 +6,27 @@ is_other_strand <- function(eaf, alt_freq) {
   ifelse(clear, (eaf > 0.5) != (alt_freq > 0.5), NA)
 }
 
-# For each row of the study, whether its alleles put it on the other strand, or
-# NA. A lone allele from the other strand shows only by matching nothing.
-allele_strands <- function(study, matches) {
+# Whether the alleles of the study's `rows` put them on the other strand, or NA.
+allele_strands <- function(kinds, rows) {
   is_other <- c("same strand" = FALSE, "other strand" = TRUE)
-  strands <- unname(is_other[match_kinds])[matches$kind]
-  if (anyNA(study$other_allele)) {
+  unname(is_other[match_kinds])[kinds[rows]]
+}
+
+# How many variants lie on the panel's strand, and how many on the other. A lone
+# allele from the other strand shows only by matching nothing.
+count_strands <- function(study, kinds) {
+  counts <- stats::setNames(tabulate(kinds, length(match_kinds)), match_kinds)
+  unmatched <- if (anyNA(study$other_allele)) {
     differ <- match("alleles differ from the panel's", match_kinds)
-    strands[matches$kind == differ & is.na(study$other_allele)] <- TRUE
+    kinds == differ & is.na(study$other_allele)
   }
-  strands
+  c(counts[["same strand"]], counts[["other strand"]] + sum(unmatched))
 }
 
 # Fills the gaps in `flip`, which belongs to rows[at], with the strand of the
 # rest of the file, if it has just one. `rows` are in the panel's order.
-follow_file_strand <- function(flip, at, strands, rows) {
-  counts <- tabulate(strands + 1L, 2)
+follow_file_strand <- function(flip, at, study, kinds, rows) {
+  counts <- count_strands(study, kinds)
   usual <- counts[2] > counts[1]
   # Some pipelines align the other variants and leave these as they were.
   dissent <- c(min(counts) / sum(counts), mean(flip != usual, na.rm = TRUE))
@@ -31,8 +36,9 @@ follow_file_strand <- function(flip, at, strands, rows) {
   gaps <- which(is.na(flip))
   if (min(counts) > 0) {
     # A stretch that is inverted between builds lies on the other strand whole.
-    telling <- which(!is.na(strands[rows]))
-    odd <- c(FALSE, strands[rows[telling]] != usual, FALSE)
+    strands <- allele_strands(kinds, rows)
+    telling <- which(!is.na(strands))
+    odd <- c(FALSE, strands[telling] != usual, FALSE)
     before <- findInterval(at[gaps], telling) + 1
     gaps <- gaps[!odd[before] & !odd[before + 1]]
   }

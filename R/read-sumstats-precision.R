@@ -5,85 +5,74 @@ negligible_z_error <- 0.001
 # `z`, its `error` from rounding, and whether p-values improved any (`used_p`).
 best_z <- function(columns) {
   survey <- survey_scores(columns)
-  score <- function(name, columns, present = NULL) {
-    scores <- survey$sources[[name]](columns)
-    if (name != "p") scores else sign_p_scores(scores, columns, present, survey)
-  }
-  best <- score(names(survey$sources)[1], columns)[c("z", "error")]
+  best <- signed_scores(names(survey$sources)[1], columns, survey)
   for (name in survey$original) {
-    best$error <- pmax(best$error, score(name, columns)$error, na.rm = TRUE)
+    inherited <- survey$sources[[name]](columns)$error
+    best$error <- pmax(best$error, inherited, na.rm = TRUE)
   }
-  best$error <- rep_len(best$error, length(best$z))
-  best$used_p <- FALSE
   for (name in names(survey$sources)[-1]) {
-    rough <- if (name %in% survey$refining) best$error > negligible_z_error
-    rows <- which(if (is.null(rough)) is.na(best$z) else rough | is.na(best$z))
-    if (!length(rows)) next
-    now <- lapply(best[c("z", "error")], `[`, rows)
-    merged <- merge_scores(now, score(name, lapply(columns, `[`, rows), now$z))
-    if (name == "p") best$used_p <- any(merged$z != now$z, na.rm = TRUE)
-    best$z[rows] <- merged$z
-    best$error[rows] <- merged$error
+    if (anyNA(best$z)) best <- fill_scores(best, name, columns, survey)
+  }
+  used_p <- FALSE
+  for (name in survey$refining) {
+    if (max(best$error, 0, na.rm = TRUE) <= negligible_z_error) break
+    other <- survey$sources[[name]](columns)
+    if (name == "p") other$z[which_censored(other$log_p, best$z)] <- NA
+    best <- cpp_refine_scores(best, other, name != "p", negligible_z_error)
+    used_p <- name == "p" && best$moved > 0
   }
   warn_zero_p(best$z, columns)
-  known <- best$error >= negligible_z_error & !is.na(best$z)
-  best$error[!known | is.na(known)] <- 0
+  error <- data.table::fifelse(best$error > negligible_z_error, best$error, 0, 0)
+  if (length(error) == 1) error <- rep(error, length(best$z))
+  if (anyNA(best$z)) error[is.na(best$z)] <- 0
+  list(z = best$z, error = error, used_p = used_p)
+}
+
+fill_scores <- function(best, name, columns, survey) {
+  rows <- which(is.na(best$z))
+  scores <- signed_scores(name, lapply(columns, `[`, rows), survey)
+  if (!is.null(scores)) {
+    best$error <- replace(rep_len(best$error, length(best$z)), rows, scores$error)
+    best$z[rows] <- scores$z
+  }
   best
 }
 
-# Further apart than this, two scores differ by more than rounding.
-can_be_same <- function(gap, one, other) {
-  gap <= 3.5 * sqrt(one$error^2 + other$error^2) + negligible_z_error
-}
-
-merge_scores <- function(now, new) {
-  if (is.null(new)) {
-    return(now)
+# Scores from p-values take the signs of the effects.
+signed_scores <- function(name, columns, survey) {
+  scores <- survey$sources[[name]](columns)
+  if (name != "p") {
+    return(scores)
   }
-  new$error <- rep_len(new$error, length(new$z))
-  # Scores without a known sign are compared by their size.
-  size <- new$size %||% abs(new$z)
-  gap <- abs(abs(now$z) - size)
-  finer <- (new$size_error %||% new$error) < now$error &
-    can_be_same(gap, now, new)
-  finer[new$censored] <- FALSE
-  taken <- which(is.na(now$z) | finer)
-  # A score that the finer column confirms stays as it was written.
-  moved <- taken[!(gap <= sqrt(3) * new$error & now$z != 0)[taken] %in% TRUE]
-  now$z[moved] <- new$z[moved]
-  now$error[taken] <- new$error[taken]
-  now
-}
-
-# Gives scores from p-values the signs of the `present` ones or of the effects.
-sign_p_scores <- function(scores, columns, present, survey) {
   beta <- effect_sizes(columns)
-  sign <- sign(fill_gaps(present, beta) %||% NA)
-  scores$size <- scores$z
-  scores$size_error <- scores$error
-  scores$z <- sign * scores$size
-  # An effect rounded to 0 has lost its sign, which matters unless p is large.
-  lost <- which(sign == 0)
-  scores$error[lost] <- sqrt(scores$error[lost]^2 + scores$size[lost]^2)
-  scores$z[lost[which(scores$size[lost] > 1)]] <- NA
+  if (is.null(beta)) {
+    return(NULL)
+  }
   # A standard error of 0 or Inf marks a failed fit, unless it was rounded to 0.
   se <- columns[["se"]]
-  if (!is.null(se) && !is.null(beta) && anyNA(present)) {
-    rounded <- se == 0 & abs(beta) <= 2 * survey$se_half * scores$size
-    scores$z[which(is.na(present) & !is.na(se) & !rounded)] <- NA
+  if (!is.null(se)) {
+    rounded <- se == 0 & abs(beta) <= 2 * survey$se_half * scores$z
+    scores$z[which(!is.na(se) & !rounded)] <- NA
   }
-  scores$censored <- which_censored(scores$log_p, present)
-  scores
+  # A guess of unbounded error, which says only which way the effect points.
+  signs <- list(z = sign(beta) * 1e9, error = Inf)
+  best <- cpp_refine_scores(signs, scores, FALSE, 0)
+  best$z[best$error == Inf] <- NA
+  best
 }
 
 # Programs write a floor in place of smaller p-values: a power of ten, a limit
 # of their arithmetic, or any value that different scores share.
 which_censored <- function(log_p, z) {
-  least <- min(log_p[is.finite(log_p)], 0)
-  rows <- which(log_p == least)
-  floors <- c(round(least / log(10)) * log(10), log(c(2^-52, 2^-1022, 2^-1074)))
-  is_floor <- any(abs(least - floors) < 0.02) || length(unique(z[rows]^2)) > 1
-  if (least < log(1e-15) && is_floor) rows
+  if (min(log_p, 0, na.rm = TRUE) > log(1e-15)) {
+    return(NULL)
+  }
+  rows <- which(log_p <= log(1e-15))
+  least <- min(log_p[rows][is.finite(log_p[rows])], 0)
+  rows <- rows[log_p[rows] == least]
+  limits <- log(c(2^-52, 2^-1022, 2^-1074))
+  floors <- c(round(least / log(10)) * log(10), limits)
+  if (any(abs(least - floors) < 0.02) || length(unique(z[rows]^2)) > 1) rows
 }
 
 warn_zero_p <- function(z, columns) {
@@ -105,10 +94,11 @@ warn_zero_p <- function(z, columns) {
 #   original  the source, if any, from which the first was computed
 #   se_half   the half unit of a standard error of 0
 survey_scores <- function(columns) {
-  rows <- spaced_rows(length(columns[[1]]))
+  size <- length(columns[[1]])
   # Tests differ most where they are significant.
-  strong <- which(columns[["p"]] < 1e-6)
-  rows <- union(rows, strong[spaced_rows(length(strong), 500)])
+  strong <- spaced_rows(size, 5e5)
+  strong <- strong[which(columns[["p"]][strong] < 1e-6)]
+  rows <- union(spaced_rows(size), strong[spaced_rows(length(strong), 500)])
   some <- lapply(columns, `[`, rows)
   exact_se <- has_exact_se(some)
   student <- has_student_p(some)
@@ -135,7 +125,8 @@ survey_scores <- function(columns) {
   list(
     sources = sources[names(scores)],
     refining = if (!settled) {
-      setdiff(agreeing, c(names(Filter(length, originals)), vague, "interval"))
+      setdiff(agreeing, c(names(scores)[1], names(Filter(length, originals)),
+                          vague, "interval"))
     },
     original = if (!settled && length(originals[[1]])) originals[[1]][1],
     se_half = cpp_half_units(c(0, some[["se"]]))[1]
@@ -145,10 +136,7 @@ survey_scores <- function(columns) {
 size_gap <- function(one, other) abs(abs(one$z) - abs(other$z))
 
 # A p-value may come from another test, or have been corrected for inflation.
-same_test <- function(one, other) {
-  agrees <- can_be_same(size_gap(one, other), one, other)
-  !isTRUE(mean(agrees, na.rm = TRUE) < 0.9)
-}
+same_test <- function(one, other) cpp_agreeing_share(one, other) >= 0.9
 
 # A column computed from rounded ones only looks precise. It gives itself away
 # by agreeing with them far better than their rounding allows.

@@ -14,6 +14,12 @@ half_unit <- function(x) {
   cpp_half_units(x)
 }
 
+# The half unit of log(x).
+relative_half_unit <- function(x) {
+  half <- half_unit(x)
+  if (identical(half, 0)) 0 else half / x
+}
+
 printed_scores <- function(z, error = NULL) {
   if (!is.null(z)) {
     list(z = finite_only(z), error = error %||% (half_unit(z) / sqrt(3)))
@@ -27,11 +33,13 @@ effect_sizes <- function(columns) {
 effect_half_unit <- function(columns) {
   odds <- columns[["odds_ratio"]]
   if (is.null(columns[["beta"]])) {
-    return(half_unit(odds) / odds)
+    return(relative_half_unit(odds))
   }
   half <- half_unit(columns$beta)
-  if (is.null(odds)) half else ifelse(is.na(columns$beta),
-                                      half_unit(odds) / odds, half)
+  if (is.null(odds) || !anyNA(columns$beta)) {
+    return(half)
+  }
+  ifelse(is.na(columns$beta), relative_half_unit(odds), half)
 }
 
 # `least` is the smaller of the errors from the effect and from `se`.
@@ -43,7 +51,7 @@ ratio_scores <- function(columns, se = columns[["se"]], se_half = half_unit(se),
   }
   z <- finite_only(beta / se)
   beta_half <- effect_half_unit(columns)
-  if (identical(c(beta_half, se_half), c(0, 0))) {
+  if (identical(beta_half, 0) && identical(se_half, 0)) {
     return(list(z = z, error = 0))
   }
   list(
@@ -94,9 +102,10 @@ log_p_values <- function(columns) {
     shift <- replace(numeric(length(p)), tiny,
                      log(10) * (as.numeric(sub(".*[eE]", "", text)) + 290))
   }
-  logs <- list(value = log(p) + shift, half = half_unit(p) / p)
+  logs <- list(value = log(p) + shift, half = relative_half_unit(p))
   if (!is.null(columns$log10p)) {
     other <- log_p_values(columns["log10p"])
+    logs$half <- rep_len(logs$half, length(p))
     finer <- which(is.finite(other$value) &
                      (!is.finite(logs$value) | other$half < logs$half))
     logs <- Map(function(x, y) replace(x, finer, y[finer]), logs, other)
@@ -113,8 +122,11 @@ p_scores <- function(columns, student = FALSE) {
   tail <- logs$value - log(2)
   z <- stats::qnorm(tail, lower.tail = FALSE, log.p = TRUE)
   # Before version 4.3, R's qnorm() is off in the fifth digit this far out.
-  far <- which(z > 27 & is.finite(z))
-  z[far] <- z[far] - (tail[far] - stats::pnorm(-z[far], log.p = TRUE)) / z[far]
+  if (max(z, 0, na.rm = TRUE) > 27) {
+    far <- which(z > 27)
+    miss <- tail[far] - stats::pnorm(-z[far], log.p = TRUE)
+    z[far] <- z[far] - miss / z[far]
+  }
   error <- logs$half * exp(tail + z^2 / 2) * sqrt(2 * pi / 3)
   if (student) {
     # Inverts z^2 = (df - 1/2) log(1 + t^2 / df), which is far quicker than
@@ -123,5 +135,6 @@ p_scores <- function(columns, student = FALSE) {
     z <- sqrt(df * expm1(z^2 / (df - 0.5)))
   }
   list(z = finite_only(z), error = error, log_p = logs$value,
-       digit = stats::median(logs$half[spaced_rows(length(z))], na.rm = TRUE))
+       digit = stats::median(logs$half[spaced_rows(length(logs$half))],
+                             na.rm = TRUE))
 }

@@ -12,8 +12,8 @@ normalize_id <- function(x) {
     return(NULL)
   }
   x <- as.character(x)
-  unnamed <- which(data.table::chmatch(x, c(".", missing_marks)) > 0)
-  if (length(unnamed)) x[unnamed] <- NA
+  unnamed <- data.table::`%chin%`(x, c(".", missing_marks))
+  if (any(unnamed)) x[unnamed] <- NA
   x
 }
 

@@ -43,9 +43,10 @@ union_by <- function(values, group, count) {
   replace(rep(NA_real_, count), group[rising], values[rising])
 }
 
-# f(as.character(x)), computed once for each distinct value. On millions of
-# rows, unique() and match() would spend longer on memory than on the work.
-map_distinct <- function(x, f) {
+# The `distinct` values of `x`, and where each element is `at` among them. On
+# millions of rows, unique() and match() spend longer on memory than on the
+# work.
+index_values <- function(x) {
   locate <- if (is.character(x)) data.table::chmatch else match
   distinct <- unique(x[spaced_rows(length(x))])
   at <- locate(x, distinct)
@@ -54,8 +55,15 @@ map_distinct <- function(x, f) {
     distinct <- unique(c(distinct, x[rest]))
     at[rest] <- locate(x[rest], distinct)
   }
+  list(distinct = distinct, at = at)
+}
+
+# f(as.character(x)), computed once for each distinct value.
+map_distinct <- function(x, f) {
+  index <- index_values(x)
+  distinct <- index$distinct
   mapped <- f(as_utf8(as.character(distinct)))
-  if (identical(mapped, distinct)) x else mapped[at]
+  if (identical(mapped, distinct)) x else mapped[index$at]
 }
 
 # `x`, with its gaps filled from `other`, which is evaluated only if needed.

@@ -436,6 +436,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_agreeing_share
+double cpp_agreeing_share(const Rcpp::List& one, const Rcpp::List& other);
+RcppExport SEXP _h2d2r_cpp_agreeing_share(SEXP oneSEXP, SEXP otherSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type one(oneSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type other(otherSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_agreeing_share(one, other));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_refine_scores
+Rcpp::List cpp_refine_scores(const Rcpp::List& present, const Rcpp::List& other, bool other_is_signed, double negligible);
+RcppExport SEXP _h2d2r_cpp_refine_scores(SEXP presentSEXP, SEXP otherSEXP, SEXP other_is_signedSEXP, SEXP negligibleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type present(presentSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type other(otherSEXP);
+    Rcpp::traits::input_parameter< bool >::type other_is_signed(other_is_signedSEXP);
+    Rcpp::traits::input_parameter< double >::type negligible(negligibleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_refine_scores(present, other, other_is_signed, negligible));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_kernel_name", (DL_FUNC) &_h2d2r_cpp_kernel_name, 0},
@@ -475,6 +499,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},
     {"_h2d2r_cpp_match_variants", (DL_FUNC) &_h2d2r_cpp_match_variants, 2},
     {"_h2d2r_cpp_half_units", (DL_FUNC) &_h2d2r_cpp_half_units, 1},
+    {"_h2d2r_cpp_agreeing_share", (DL_FUNC) &_h2d2r_cpp_agreeing_share, 2},
+    {"_h2d2r_cpp_refine_scores", (DL_FUNC) &_h2d2r_cpp_refine_scores, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,5 +1,6 @@
 #include <Rcpp.h>
 
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,17 @@ h2d2r::VariantList variants_of(const Rcpp::List& list) {
                     view_of(STRING_ELT(other, row))};
           }};
 }
+
+// A list of `z` and `error`, which may be one number for all.
+struct Scores {
+  explicit Scores(const Rcpp::List& list)
+      : z(Rcpp::as<Rcpp::NumericVector>(list["z"])),
+        error(Rcpp::as<Rcpp::NumericVector>(list["error"])) {}
+  h2d2r::Score operator[](R_xlen_t i) const {
+    return {z[i], error[error.size() == 1 ? 0 : i]};
+  }
+  Rcpp::NumericVector z, error;
+};
 
 }  // namespace
 
@@ -107,4 +119,40 @@ Rcpp::NumericVector cpp_half_units(const Rcpp::NumericVector& values) {
   Rcpp::NumericVector half(Rcpp::no_init(values.size()));
   h2d2r::half_units(values.begin(), values.size(), half.begin());
   return half;
+}
+
+// Among the rows that have both scores; 1 if there are none.
+// [[Rcpp::export(rng = false)]]
+double cpp_agreeing_share(const Rcpp::List& one, const Rcpp::List& other) {
+  const Scores first(one), second(other);
+  double both = 0, agreeing = 0;
+  for (R_xlen_t i = 0; i < first.z.size(); ++i) {
+    if (std::isnan(first[i].z + second[i].z)) continue;
+    ++both;
+    agreeing += h2d2r::can_be_same(first[i], second[i]) ? 1 : 0;
+  }
+  return both > 0 ? agreeing / both : 1;
+}
+
+// Replaces the scores whose error is above `negligible`, and counts the
+// `moved`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_refine_scores(const Rcpp::List& present, const Rcpp::List& other,
+                             bool other_is_signed, double negligible) {
+  const Scores rough(present), finer(other);
+  const R_xlen_t size = rough.z.size();
+  Rcpp::NumericVector z(Rcpp::no_init(size)), error(Rcpp::no_init(size));
+  double moved = 0;
+  for (R_xlen_t i = 0; i < size; ++i) {
+    const h2d2r::Score before = rough[i];
+    const h2d2r::Score after =
+        before.error > negligible
+            ? h2d2r::finer_score(before, finer[i], other_is_signed)
+            : before;
+    z[i] = std::isnan(after.z) ? NA_REAL : after.z;
+    error[i] = after.error;
+    moved += std::abs(after.z - before.z) > 0 ? 1 : 0;
+  }
+  return Rcpp::List::create(Rcpp::Named("z") = z, Rcpp::Named("error") = error,
+                            Rcpp::Named("moved") = moved);
 }

@@ -56,6 +56,10 @@ int printed_digits(const ByDigits& counts, int shown, int longest) {
   return best;
 }
 
+double size_gap(Score one, Score other) {
+  return std::abs(std::abs(one.z) - std::abs(other.z));
+}
+
 }  // namespace
 
 void half_units(const double* values, std::size_t size, double* half) {
@@ -92,6 +96,26 @@ void half_units(const double* values, std::size_t size, double* half) {
     half[i] =
         values[i] == 0 ? at_zero : table[shown[i].decade][shown[i].digits];
   }
+}
+
+bool can_be_same(Score one, Score other) {
+  const double variance = one.error * one.error + other.error * other.error;
+  return size_gap(one, other) <= 3.5 * std::sqrt(variance) + 0.001;
+}
+
+Score finer_score(Score present, Score other, bool other_is_signed) {
+  if (!(other.error < present.error) || !can_be_same(present, other)) {
+    return present;
+  }
+  // A score that the finer one confirms stays as it was written.
+  if (size_gap(present, other) <= std::sqrt(3.0) * other.error) {
+    return {present.z, other.error};
+  }
+  if (present.z != 0) return {std::copysign(other.z, present.z), other.error};
+  if (other_is_signed) return other;
+  // An effect rounded to 0 has lost its sign, which matters unless z is small.
+  if (other.z > 1) return {NAN, NAN};
+  return {0, std::hypot(other.z, other.error)};
 }
 
 }  // namespace h2d2r

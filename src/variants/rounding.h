@@ -11,6 +11,19 @@ namespace h2d2r {
 // so any mixture of fixed and floating formats works. NaN gives 0.
 void half_units(const double* values, std::size_t size, double* half);
 
+// A z-score, and the standard deviation that rounding adds to it.
+struct Score {
+  double z;
+  double error;
+};
+
+// Whether two scores differ in size by no more than rounding explains.
+bool can_be_same(Score one, Score other);
+
+// The more precise of two scores of one test, or `present` if they disagree.
+// `other` may lack its sign, as one from a p-value does.
+Score finer_score(Score present, Score other, bool other_is_signed);
+
 }  // namespace h2d2r
 
 #endif
