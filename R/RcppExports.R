@@ -133,6 +133,10 @@ cpp_tidy_rows <- function(file, copy, separator, width, skip, remarks) {
     .Call(`_h2d2r_cpp_tidy_rows`, file, copy, separator, width, skip, remarks)
 }
 
+cpp_distinct_strings <- function(x) {
+    .Call(`_h2d2r_cpp_distinct_strings`, x)
+}
+
 cpp_parse_variant_ids <- function(ids) {
     .Call(`_h2d2r_cpp_parse_variant_ids`, ids)
 }

@@ -37,7 +37,8 @@ table_places <- function(table, id_columns) {
   pos <- pick_column(table, c(column_synonyms$pos,
                               if (is_bioconductor(table)) "start"))
   if (!is.null(chr) && !is.null(pos)) {
-    return(list(chr = normalize_chr(chr), pos = as_numbers(pos, "pos")))
+    pos <- as_numbers(pos, "pos")
+    return(list(chr = normalize_chr(chr, pos), pos = pos))
   }
   for (ids in id_columns) {
     places <- parse_variant_ids(ids)

@@ -104,7 +104,8 @@ harmonize <- function(sumstats, reference, n = NULL,
   moved <- !is.null(chain) || match_by == "id" &&
     any(study$pos[kept$row] != variants$pos[kept$index], na.rm = TRUE)
   report_harmonized(kept, matches$kind, outcome$reasons, moved)
-  leads <- name_losses(study, outcome$reasons, matches$index, variants)
+  leads <- name_losses(study, kept$row, outcome$reasons, matches$index,
+                       variants)
   if (moved && is.null(chain)) {
     study$study_pos <- study$pos
     study$pos <- variants$pos[matches$index]
@@ -172,7 +173,7 @@ as_reference <- function(reference) {
   variants$alt <- normalize_allele(variants$alt)
   variants$ref <- normalize_allele(variants$ref)
   list(variants = variants, stats = stats, people = people,
-       chromosomes = index_values(variants$chr)$distinct)
+       chromosomes = distinct_values(variants$chr))
 }
 
 as_reference_table <- function(table) {

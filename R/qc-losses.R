@@ -1,10 +1,8 @@
 # Warnings that name what harmonize() drops and a user would miss.
 
-warn_lost_chromosomes <- function(study, dropped, strength) {
-  chr <- index_values(study$chr)
-  count <- function(at) tabulate(at, length(chr$distinct))
-  lost <- chr$distinct[count(chr$at) == count(chr$at[dropped])]
-  lost <- setdiff(lost, c(NA, "0"))
+warn_lost_chromosomes <- function(study, kept, strength) {
+  lost <- setdiff(distinct_values(study$chr),
+                  c(NA, "0", distinct_values(study$chr[kept])))
   if (length(lost)) {
     hits <- sum(study$chr[strength$row] %in% lost)
     warn_h2d2(
@@ -56,9 +54,9 @@ warn_lost_leads <- function(leads) {
 }
 
 # Warns of what is lost, and returns the rows of the lost lead variants.
-name_losses <- function(study, reasons, site, variants) {
+name_losses <- function(study, kept, reasons, site, variants) {
   strength <- significant_variants(study)
-  warn_lost_chromosomes(study, !is.na(reasons), strength)
+  warn_lost_chromosomes(study, kept, strength)
   hits <- cbind(strength, locate_rows(study, strength$row, site, variants),
                 kept = is.na(reasons[strength$row]))
   leads <- lost_leads(hits)

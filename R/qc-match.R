@@ -80,7 +80,7 @@ match_by_id <- function(study, reference) {
 name_like_panel <- function(study, reference) {
   spellings <- list(c("X", "23"), c("X", "25"), c("Y", "24"), c("MT", "25"),
                     c("MT", "26"))
-  ours <- unique(study$chr[spaced_rows(nrow(study), 1e5)])
+  ours <- distinct_values(study$chr)
   variants <- reference$variants
   for (pair in c(spellings, lapply(spellings, rev))) {
     if (pair[1] %in% ours && pair[2] %in% reference$chromosomes) {

@@ -15,7 +15,8 @@ normalize_chr <- function(x, pos = NULL, human = NULL) {
 
 # Reads 23 to 26 as they were read for `others`, which are normalised, if any.
 normalize_chr_like <- function(x, others) {
-  normalize_chr(x, human = if (length(others)) !any(unique(others) %in% 23:98))
+  human <- if (length(others)) !any(distinct_values(others) %in% 23:98)
+  normalize_chr(x, human = human)
 }
 
 plain_chr <- function(name) {

@@ -132,4 +132,6 @@ unsigned_value <- function(bytes) {
   sum(as.integer(bytes) * 256^(seq_along(bytes) - 1))
 }
 
-ends_its_line <- function(path) any(last_bytes(path, 1) %in% charToRaw("\r\n"))
+ends_its_line <- function(path) {
+  grepl("0[ad](00)?$", as_hex(last_bytes(path, 2)))
+}

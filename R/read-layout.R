@@ -52,8 +52,9 @@ column_names <- function(header, rows) {
   names
 }
 
-# The first lines that hold something, and their numbers. A VCF may start with
-# thousands of "##" lines, which do not count.
+# The first lines that hold something: a VCF may start with thousands of "##"
+# lines. Their `numbers` leave out empty lines, which programs count
+# differently.
 read_top_lines <- function(file, count = head_lines) {
   connection <- open_file(file)
   on.exit(close(connection))
@@ -63,7 +64,8 @@ read_top_lines <- function(file, count = head_lines) {
       connection, max(count, length(lines)), warn = FALSE, skipNul = TRUE
     ))
     lines <- c(lines, as_utf8(more))
-    lines <- sub("^\ufeff", "", lines)
+    lines <- sub("^(\ufeff|\u00ff\u00fe|\u00fe\u00ff)", "", lines)
+    lines <- lines[nzchar(lines)]
     numbers <- which(!is_idle(lines))
     if (length(numbers) >= count || !length(more)) break
   }

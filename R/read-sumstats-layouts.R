@@ -53,6 +53,8 @@ sumstats_layouts <- list(
   `BOLT-LMM, one p-value` = list(marks = "pboltlmm", roles = c(p = "pboltlmm")),
   REGENIE = list(marks = "genpos", unless = "bp|pos|position",
                  roles = c(pos = "genpos")),
+  `REGENIE --htp` = list(marks = c("model", "lcieffect"),
+                         roles = c(test = "model", alt_freq = "aaf")),
   GEMMA = list(marks = "ps|pwald", unless = "bp|pos|position",
                roles = c(pos = "ps", p = "pwald")),
   `BOLT-LMM, REGENIE, GEMMA` = list(marks = "allele0", effect = "a1"),

@@ -174,3 +174,15 @@ has_student_p <- function(columns) {
   t <- printed_scores(columns[["t"]])
   misfit[1] - misfit[2] > if (!is.null(t) && same_test(t, scores)) -4 else 4
 }
+
+# Whether the p-values show `se` to belong to the odds ratio, not its logarithm.
+has_se_of_odds <- function(columns) {
+  if (is.null(columns[["odds_ratio"]]) || !is.null(columns[["beta"]])) {
+    return(FALSE)
+  }
+  some <- lapply(columns, `[`, spaced_rows(length(columns[[1]])))
+  written <- ratio_scores(some)
+  from_p <- p_scores(some)
+  !is.null(written) && !is.null(from_p) && !same_test(written, from_p) &&
+    same_test(lapply(written[c("z", "error")], `*`, some$odds_ratio), from_p)
+}

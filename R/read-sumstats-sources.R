@@ -15,7 +15,9 @@ open_sumstats <- function(source, columns, region, scratch) {
   if (!is.null(table)) {
     return(open_sumstats(table, columns))
   }
-  layout <- table_layout(source, header = NA, is_known = is_sumstats_name)
+  layout <- table_layout(source, header = NA, is_known = function(names) {
+    is_sumstats_name(names) | names %in% unlist(columns)
+  })
   if (!is.null(region) && copy_indexed_rows(source, region, scratch)) {
     source <- scratch
     layout[c("skip", "has_rows")] <- list(0, file.size(scratch) > 0)

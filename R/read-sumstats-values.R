@@ -76,6 +76,7 @@ derive_effects <- function(number, values, headers, n, plan) {
     ci_lower = values[["ci_lower"]], ci_upper = values[["ci_upper"]]
   )
   statistics <- Filter(Negate(is.null), statistics)
+  if (has_se_of_odds(statistics)) statistics$se <- NULL
   beta <- effect_sizes(statistics)
   se <- statistics[["se"]]
   # Beside a standard error, a column called T can be a score.
@@ -89,7 +90,8 @@ derive_effects <- function(number, values, headers, n, plan) {
   if (min(se, Inf, na.rm = TRUE) == 0) se[se == 0 & !is.na(z)] <- NA
   list(
     beta = fill_gaps(beta, z * se), se = fill_gaps(se, finite_only(beta / z)),
-    z = z, p = p %||% (2 * stats::pnorm(-abs(z))), z_error = best$error,
+    z = z, z_error = best$error,
+    p = if (is.null(p) || is_absent(p)) 2 * stats::pnorm(-abs(z)) else p,
     note = if (best$used_p) " z is from the p-values where more precise."
   )
 }
@@ -184,8 +186,9 @@ sample_size <- function(number, counts, plan) {
 effect_frequency <- function(number, variants, counts) {
   # A frequency that belongs to a named allele follows that allele.
   turned <- function(frequency, owner) {
-    if (length(frequency) && !is.null(variants[[owner]])) {
-      opposite <- which(variants[[owner]] != variants[["effect_allele"]])
+    effect <- variants[["effect_allele"]]
+    if (length(frequency) && !identical(variants[[owner]], effect)) {
+      opposite <- which(variants[[owner]] != effect)
       frequency[opposite] <- 1 - frequency[opposite]
     }
     if (length(frequency)) frequency

@@ -63,10 +63,11 @@
 #' written, so fit with `z`.
 #'
 #' @section Other derived values:
-#' `beta` is the log of an odds ratio, and `se` is taken to be on that scale. A
-#' frequency given for the other allele is turned to the effect allele. `n` is
-#' the total sample size, or the effective one if the table has no other. A
-#' column `N` that never reaches 20 is taken to count studies.
+#' `beta` is the log of an odds ratio, and `se` is on that scale too: one that
+#' the p-values show to be the odds ratio's own is not used. A frequency given
+#' for the other allele is turned to the effect allele. `n` is the total sample
+#' size, or the effective one if the table has no other. A column `N` that never
+#' reaches 20 is taken to count studies.
 #'
 #' Chromosomes 23 to 26 become X, Y, X and MT, unless the data cannot be human:
 #' they have a higher number, or positions that these chromosomes lack.

@@ -40,10 +40,10 @@ read_rows <- function(file, layout, ...) {
     enc2native(path), scratch[2], layout$sep, length(layout$names), layout$skip,
     c(layout$header_line, footer_lines(path, layout))
   ))
-  explain <- function(...) check_widths(file, text$path, layout)
+  explain <- function(...) check_widths(file, text, layout)
   table <- withCallingHandlers(
     blaming_file(file, data.table::fread(
-      file = text$path, sep = layout$sep, skip = layout$skip, header = FALSE,
+      file = text$path, sep = layout$sep, skip = text$skip, header = FALSE,
       ..., na.strings = missing_marks, blank.lines.skip = TRUE, dec = ".",
       integer64 = "double", logical01 = FALSE, data.table = FALSE,
       showProgress = FALSE
@@ -61,16 +61,16 @@ read_rows <- function(file, layout, ...) {
   table
 }
 
-check_widths <- function(file, path, layout) {
+check_widths <- function(file, text, layout) {
   widths <- blaming_file(file, utils::count.fields(
-    path, sub(" ", "", layout$sep), quote = "\"", skip = layout$skip,
+    text$path, sub(" ", "", layout$sep), quote = "\"", skip = text$skip,
     blank.lines.skip = FALSE, comment.char = ""
   ))
   width <- if (length(layout$names)) length(layout$names) else widths[1]
   line <- which(widths != width & widths > 0)[1]
   if (!is.na(line)) {
     stop_file(
-      file, "line ", layout$skip + line, " has ",
+      file, "line ", text$skip + line, " has ",
       count_of(widths[line], "field"), " where the table has ", width, ". ",
       "Give every row the same fields and one kind of separator, and start ",
       "remarks with #. ", truncation_advice

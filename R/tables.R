@@ -43,27 +43,17 @@ union_by <- function(values, group, count) {
   replace(rep(NA_real_, count), group[rising], values[rising])
 }
 
-# The `distinct` values of `x`, and where each element is `at` among them. On
-# millions of rows, unique() and match() spend longer on memory than on the
-# work.
-index_values <- function(x) {
-  locate <- if (is.character(x)) data.table::chmatch else match
-  distinct <- unique(x[spaced_rows(length(x))])
-  at <- locate(x, distinct)
-  if (anyNA(at)) {
-    rest <- which(is.na(at))
-    distinct <- unique(c(distinct, x[rest]))
-    at[rest] <- locate(x[rest], distinct)
-  }
-  list(distinct = distinct, at = at)
+# On millions of rows, unique() spends longer on memory than on the work.
+distinct_values <- function(x) {
+  if (is.character(x)) unique(cpp_distinct_strings(x)) else unique(x)
 }
 
 # f(as.character(x)), computed once for each distinct value.
 map_distinct <- function(x, f) {
-  index <- index_values(x)
-  distinct <- index$distinct
+  distinct <- distinct_values(x)
   mapped <- f(as_utf8(as.character(distinct)))
-  if (identical(mapped, distinct)) x else mapped[index$at]
+  locate <- if (is.character(x)) data.table::chmatch else match
+  if (identical(mapped, distinct)) x else mapped[locate(x, distinct)]
 }
 
 # `x`, with its gaps filled from `other`, which is evaluated only if needed.

@@ -101,10 +101,11 @@ written, so fit with \code{z}.
 
 \section{Other derived values}{
 
-\code{beta} is the log of an odds ratio, and \code{se} is taken to be on that scale. A
-frequency given for the other allele is turned to the effect allele. \code{n} is
-the total sample size, or the effective one if the table has no other. A
-column \code{N} that never reaches 20 is taken to count studies.
+\code{beta} is the log of an odds ratio, and \code{se} is on that scale too: one that
+the p-values show to be the odds ratio's own is not used. A frequency given
+for the other allele is turned to the effect allele. \code{n} is the total sample
+size, or the effective one if the table has no other. A column \code{N} that never
+reaches 20 is taken to count studies.
 
 Chromosomes 23 to 26 become X, Y, X and MT, unless the data cannot be human:
 they have a higher number, or positions that these chromosomes lack.

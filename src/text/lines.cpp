@@ -35,21 +35,29 @@ bool is_row(std::string_view line, const TableShape& shape) {
 
 }  // namespace
 
-std::optional<std::int64_t> tidy_rows(std::istream& text,
-                                      const TableShape& shape,
-                                      std::ostream* tidy) {
-  std::int64_t lines = 0, rows = 0;
-  for (std::string block; std::getline(text, block);) {
-    bool changed = replace_all(block, {"\0", 1}, "");
+std::optional<RowCount> tidy_rows(std::istream& text, const TableShape& shape,
+                                  std::ostream* tidy) {
+  RowCount count;
+  int to_skip = shape.skip;
+  bool first = true;
+  for (std::string block; std::getline(text, block); first = false) {
+    if (first) replace_all(block, "\xEF\xBB\xBF", "");
+    // Less its mark and its zero bytes, a spreadsheet's UTF-16 is plain text.
+    bool changed = first && (replace_all(block, "\xFF\xFE", "") ||
+                             replace_all(block, "\xFE\xFF", ""));
+    changed |= replace_all(block, {"\0", 1}, "");
     changed |= replace_all(block, "\xC2\xA0", " ");
     changed |= shape.separator == ' ' && replace_all(block, "\t", " ");
     std::string_view rest = block;
     do {
       std::string_view line = rest.substr(0, rest.find('\r'));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      if (++lines > shape.skip && !line.empty()) {
+      if (to_skip > 0) {
+        ++count.lines_above;
+        to_skip -= line.empty() ? 0 : 1;
+      } else if (!line.empty()) {
         const bool kept = is_row(line, shape);
-        rows += kept ? 1 : 0;
+        count.rows += kept ? 1 : 0;
         changed |= !kept;
         if (!kept) line = {};
       }
@@ -60,7 +68,7 @@ std::optional<std::int64_t> tidy_rows(std::istream& text,
       }
     } while (!rest.empty());
   }
-  return rows;
+  return count;
 }
 
 }  // namespace h2d2r

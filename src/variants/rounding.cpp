@@ -27,15 +27,20 @@ Shown shown_digits(double value, const std::vector<double>& powers) {
   if (!(size >= powers.front() && size < powers.back())) return {};
   // The margin is for numbers that passed through single precision.
   constexpr double kMargin = 1e-7;
-  const int decade = std::clamp(
-      static_cast<int>(std::log10(size) + kMargin + kUnity), 0, kDecades - 1);
+  // The binary exponent gives the decade, or the one below, faster than log10.
+  int exponent = 0;
+  std::frexp(size, &exponent);
+  int decade =
+      std::max(static_cast<int>((exponent - 1) * 0.30102999 + kUnity), 0);
+  decade += size * (1 + kMargin) >= powers[decade + 1] ? 1 : 0;
   const double scaled = size / powers[decade] * 1e5;
-  auto whole = static_cast<int>(std::lrint(scaled));
-  std::int8_t digits = kExact;
+  const int whole = static_cast<int>(2 * scaled + 1) / 2;
+  int digits = kExact;
   if (std::abs(scaled - whole) <= kMargin * scaled) {
-    for (; digits > 1 && whole % 10 == 0; whole /= 10) --digits;
+    digits -= (whole % 10 == 0) + (whole % 100 == 0) + (whole % 1000 == 0) +
+              (whole % 10000 == 0) + (whole % 100000 == 0);
   }
-  return {static_cast<std::int16_t>(decade), digits};
+  return {static_cast<std::int16_t>(decade), static_cast<std::int8_t>(digits)};
 }
 
 // How many digits a number was printed with: those of the column's `longest`

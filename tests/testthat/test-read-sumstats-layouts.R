@@ -235,6 +235,8 @@ test_that("counts and tests are not taken for what they are not", {
     expect_error(read_lines(lines), "additive tests only")
     expect_equal(read_lines(lines, columns = c(test = NA))$z, 2)
   }
+  expect_error(read_lines("Name Ref Alt Model Effect LCI_Effect Pval",
+                          "rs1 A G REC-WGR-LR 1 0.5 0.01"), "additive tests")
 })
 
 test_that("MungeSumstats' A1 is not taken for the effect allele", {

@@ -103,3 +103,11 @@ test_that("three decimals give the credible sets of exact scores", {
   expect_length(sets, 2)
   expect_true(all(c(10, 50) %in% unlist(sets)))
 })
+
+test_that("the standard error of an odds ratio is not taken for its log's", {
+  withr::local_seed(7)
+  study <- true_study(n = 500)
+  read <- read_columns(OR = exp(study$b), se = study$se * exp(study$b),
+                       p = study$p)
+  expect_equal(read[c("se", "z")], study[c("se", "z")])
+})

@@ -64,6 +64,10 @@ test_that("`columns` reads any header and silences the guesses it replaces", {
   )
   expect_equal(unname(as.list(read[c("id", "effect_allele", "z", "eaf")])),
                list("rs1", "T", 2, NA_real_))
+  read <- read_lines("My first study", "snv tested score", "rs1 T 2",
+                     columns = c(id = "snv", effect_allele = "tested",
+                                 z = "score"))
+  expect_equal(read$z, 2)
   read <- read_lines("SNP,EA,z,freq", ",,,(%)", "rs1,A,\u22122,12",
                      columns = c(eaf = NA))
   expect_equal(read[c("z", "eaf")], data.frame(z = -2, eaf = NA_real_))

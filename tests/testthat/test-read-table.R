@@ -16,7 +16,7 @@ test_that("tables as people save them read like a clean one", {
     c(paste0("\ufeff", clean[1]), clean[-1], "", "")
   )
   for (lines in forms) {
-    for (eol in c("\n", "\r\n", "\r")) {
+    for (eol in c("\n", "\r\n", "\r", "\r\r\n")) {
       read <- read_table_file(local_text_file(lines, eol = eol))
       expect_equal(read[nzchar(names(read))], expected)
     }
@@ -111,5 +111,14 @@ test_that("every compression is read whole or not at all", {
       writeBin(bytes[seq_len(size)], file)
       expect_error(read_table_file(file), "cut short", class = "h2d2r_bad_file")
     }
+  }
+})
+
+test_that("a spreadsheet's UTF-16 text is read", {
+  file <- withr::local_tempfile()
+  text <- paste0("\ufeff", paste0(clean, "\r\n", collapse = ""))
+  for (encoding in c("UTF-16LE", "UTF-16BE")) {
+    writeBin(iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]], file)
+    expect_equal(read_table_file(file), expected)
   }
 })
