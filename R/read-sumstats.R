@@ -60,7 +60,8 @@
 #' computed from the rounded ones, or if it is a p-value of one digit or at a
 #' floor such as `1e-300`. `z_error` is the standard deviation of the rounding
 #' error that is left, or 0 if it is below 0.001. `beta` and `se` stay as
-#' written, so fit with `z`.
+#' written, so fit with `z`. An effect that was rounded to 0 has no sign: its
+#' `z` is 0, or `NA` if its p-value puts it beyond 1.
 #'
 #' @section Other derived values:
 #' `beta` is the log of an odds ratio, and `se` is on that scale too: one that

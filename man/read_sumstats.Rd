@@ -96,7 +96,8 @@ deviations), in that row and in 90\% of rows. It is passed over if it was
 computed from the rounded ones, or if it is a p-value of one digit or at a
 floor such as \code{1e-300}. \code{z_error} is the standard deviation of the rounding
 error that is left, or 0 if it is below 0.001. \code{beta} and \code{se} stay as
-written, so fit with \code{z}.
+written, so fit with \code{z}. An effect that was rounded to 0 has no sign: its
+\code{z} is 0, or \code{NA} if its p-value puts it beyond 1.
 }
 
 \section{Other derived values}{
