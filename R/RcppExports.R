@@ -137,6 +137,10 @@ cpp_distinct_strings <- function(x) {
     .Call(`_h2d2r_cpp_distinct_strings`, x)
 }
 
+cpp_which_among <- function(x, words) {
+    .Call(`_h2d2r_cpp_which_among`, x, words)
+}
+
 cpp_parse_variant_ids <- function(ids) {
     .Call(`_h2d2r_cpp_parse_variant_ids`, ids)
 }

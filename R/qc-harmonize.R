@@ -125,7 +125,6 @@ screen_variants <- function(study, reference, matches, limits) {
   rows <- which(is.na(reasons))
   if (is.unsorted(matches$index[rows])) rows <- rows[order(matches$index[rows])]
   found <- filter_matches(study, rows, matches, reference, limits)
-  collect_garbage(length(rows))
   reasons[rows] <- found$reason <- mark_duplicates(found, study)
   kept <- take_rows(found[names(found) != "reason"], which(is.na(found$reason)))
   list(kept = kept, reasons = reasons)

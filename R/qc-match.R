@@ -120,6 +120,12 @@ count_within <- function(table, other) {
 check_same_build <- function(study, variants, matches) {
   rows <- spaced_rows(nrow(study), 1e5)
   rows <- rows[which(startsWith(study$id[rows], "rs") & study$pos[rows] > 0)]
+  # Where most are found in place, the panel's other IDs need no search.
+  at <- matches$index[rows]
+  in_place <- (variants$id[at] == study$id[rows]) %in% TRUE
+  if (sum(in_place) >= max(10, length(rows) / 2)) {
+    return(invisible())
+  }
   at <- data.table::chmatch(study$id[rows], variants$id)
   moved <- stats::na.omit(study$pos[rows] != variants$pos[at])
   if (length(moved) >= 10) {

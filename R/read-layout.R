@@ -112,7 +112,9 @@ choose_separator <- function(lines) {
 }
 
 looks_numeric <- function(x) {
-  !is.na(suppressWarnings(as.numeric(x))) | tolower(x) %in% c("nan", "na")
+  x <- sub("\u2212", "-", x, fixed = TRUE)
+  !is.na(suppressWarnings(as.numeric(x))) |
+    tolower(x) %in% c("nan", "na", "n/a", "#na", "#n/a")
 }
 
 # Numbers count against a row, whose "T" or "N" may look like a name.

@@ -146,8 +146,8 @@ covariate_table <- function(table, ids) {
 
 # Numbers with a stray word among them must not become hundreds of categories.
 as_covariate <- function(x, number) {
-  is_number <- !is.factor(x) &&
-    mean(looks_numeric(chartr(",", ".", x[!is.na(x)]))) > 0.5
+  plain <- gsub("^[(]|[)-]$", "", chartr(",", ".", x[!is.na(x)]))
+  is_number <- !is.factor(x) && mean(looks_numeric(plain)) > 0.5
   if (isFALSE(is_number)) {
     return(as.character(x))
   }

@@ -15,11 +15,17 @@ best_z <- function(columns) {
   }
   best <- refine_scores(best, columns, survey)
   warn_zero_p(best$z, columns)
-  matters <- best$error > negligible_z_error
-  error <- data.table::fifelse(matters, best$error, 0, na = 0)
-  if (length(error) == 1) error <- rep(error, length(best$z))
+  error <- if (is_rough(best)) {
+    data.table::fifelse(best$error > negligible_z_error, best$error, 0, na = 0)
+  } else {
+    numeric(length(best$z))
+  }
   if (anyNA(best$z)) error[is.na(best$z)] <- 0
   list(z = best$z, error = error, used_p = isTRUE(best$used_p))
+}
+
+is_rough <- function(scores) {
+  max(scores$error, 0, na.rm = TRUE) > negligible_z_error
 }
 
 fill_scores <- function(best, name, columns, survey) {
@@ -35,7 +41,7 @@ fill_scores <- function(best, name, columns, survey) {
 
 refine_scores <- function(best, columns, survey) {
   for (name in survey$refining) {
-    if (max(best$error, 0, na.rm = TRUE) <= negligible_z_error) break
+    if (!is_rough(best)) break
     other <- survey$sources[[name]](columns)
     if (name == "p") other$z[which_censored(other$log_p, best$z)] <- NA
     best <- cpp_refine_scores(best, other, name != "p", negligible_z_error)

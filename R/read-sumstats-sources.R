@@ -29,7 +29,12 @@ open_sumstats <- function(source, columns, region, scratch) {
   cells <- lapply(seq_along(layout$names), function(column) {
     vapply(layout$top_rows, `[`, "", column)
   })
-  list(cells = stats::setNames(cells, layout$names), columns = columns,
+  names(cells) <- layout$names
+  # A separator at the end of each line makes no column.
+  if (!layout$has_header && !any(nzchar(cells[[length(cells)]]))) {
+    cells <- cells[-length(cells)]
+  }
+  list(cells = cells, columns = columns,
        read = function(at) read_roles(source, layout, at))
 }
 

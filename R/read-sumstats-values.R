@@ -104,7 +104,8 @@ finite_only <- function(x) {
 }
 
 check_same_signs <- function(z, beta, headers) {
-  opposed <- which(z * beta < 0)
+  product <- z * beta
+  opposed <- if (min(product, 0, na.rm = TRUE) < 0) which(product < 0)
   opposed <- opposed[abs(as.double(z[opposed])) > 0.1]
   if (length(opposed)) {
     both <- unlist(headers[c("beta", "odds_ratio", "z", "t")])

@@ -12,8 +12,8 @@ normalize_id <- function(x) {
     return(NULL)
   }
   x <- as.character(x)
-  unnamed <- data.table::`%chin%`(x, c(".", missing_marks))
-  if (any(unnamed)) x[unnamed] <- NA
+  unnamed <- cpp_which_among(x, c(".", missing_marks))
+  if (length(unnamed)) x[unnamed] <- NA
   x
 }
 

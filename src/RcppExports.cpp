@@ -403,6 +403,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_which_among
+std::vector<int> cpp_which_among(const Rcpp::CharacterVector& x, const Rcpp::CharacterVector& words);
+RcppExport SEXP _h2d2r_cpp_which_among(SEXP xSEXP, SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_which_among(x, words));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_parse_variant_ids
 Rcpp::List cpp_parse_variant_ids(const Rcpp::CharacterVector& ids);
 RcppExport SEXP _h2d2r_cpp_parse_variant_ids(SEXP idsSEXP) {
@@ -506,6 +517,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_scatter_entries", (DL_FUNC) &_h2d2r_cpp_scatter_entries, 3},
     {"_h2d2r_cpp_tidy_rows", (DL_FUNC) &_h2d2r_cpp_tidy_rows, 6},
     {"_h2d2r_cpp_distinct_strings", (DL_FUNC) &_h2d2r_cpp_distinct_strings, 1},
+    {"_h2d2r_cpp_which_among", (DL_FUNC) &_h2d2r_cpp_which_among, 2},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
     {"_h2d2r_cpp_vcf_field", (DL_FUNC) &_h2d2r_cpp_vcf_field, 3},
     {"_h2d2r_cpp_match_variants", (DL_FUNC) &_h2d2r_cpp_match_variants, 2},

@@ -42,3 +42,20 @@ Rcpp::CharacterVector cpp_distinct_strings(const Rcpp::CharacterVector& x) {
                [&](SEXP string) { return seen.insert(string).second; });
   return {distinct.begin(), distinct.end()};
 }
+
+// which(x %in% words) for a few ASCII words. R holds one copy of each, so this
+// compares addresses, and never visits the millions of strings behind them.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_which_among(const Rcpp::CharacterVector& x,
+                                 const Rcpp::CharacterVector& words) {
+  const SEXP* strings = STRING_PTR_RO(x);
+  const SEXP* first = STRING_PTR_RO(words);
+  const SEXP* last = first + words.size();
+  std::vector<int> found;
+  for (R_xlen_t i = 0, size = x.size(); i < size; ++i) {
+    if (std::find(first, last, strings[i]) != last) {
+      found.push_back(static_cast<int>(i) + 1);
+    }
+  }
+  return found;
+}

@@ -27,3 +27,8 @@ test_that("decimal commas and PLINK's missing code are refused", {
   expect_error(covariates_from(with_dose(c("0,5", "1,5"))), "decimal point")
   expect_error(covariates_from(with_dose(replace(age, 2, -9))), "holds -9")
 })
+
+test_that("negative numbers as spreadsheets write them are no categories", {
+  expect_equal(as_covariate(c("\u22121.5", "\u22122", "3"), 1), c(-1.5, -2, 3))
+  expect_error(as_covariate(c("(1.5)", "2-", "3"), 1), "must hold numbers")
+})

@@ -16,6 +16,8 @@ test_that("a Parquet file reads like its text", {
 test_that("a file without a header keeps its first row", {
   lines <- sprintf("11:%d:T:C\t%.3f", 1001:1005, c(-1.5, 1:4))
   expect_equal(read_lines(lines)$z, c(-1.5, 1:4))
+  typed <- paste0(sub("-", "\u2212", lines), "\t")
+  expect_equal(read_lines(typed)$z, c(-1.5, 1:4))
   wider <- paste0(lines, "\t500")
   expect_error(read_lines(wider), "V1, V2 and V3")
   read <- read_lines(wider, columns = c(id = "V1", z = "V2", n = "V3"))
