@@ -258,11 +258,13 @@ adjust_trait <- function(y, design) {
 warn_of_outlier <- function(trait, is_binary) {
   share <- max(trait$residual^2) / trait$yty
   if (share >= max(0.25, 40 / length(trait$residual))) {
+    remedy <- if (is_binary) "The trait has too few cases." else paste(
+      "Normalise it, as with",
+      "qnorm(rank(y, \"keep\") / (sum(!is.na(y)) + 1))."
+    )
     warn_h2d2(
       "trait_outlier", "One person accounts for ", round(100 * share), "% of ",
-      "the trait's variance, which leaves little power. ",
-      if (is_binary) "The trait has too few cases." else
-        "Normalise it, as with qnorm((rank(y) - 0.5) / length(y))."
+      "the trait's variance, which leaves little power. ", remedy
     )
   }
 }

@@ -4,8 +4,12 @@ packed_genotypes <- function(panel, index, people, names) {
   size <- panel_size(panel)
   pack <- function(batch) {
     X <- panel_genotypes(panel, batch)
-    has_dosages <- any(X != round(X), na.rm = TRUE)
-    if (has_dosages) cpp_pack_dosages(X) else cpp_pack_calls(X)
+    if (all(X == round(X), na.rm = TRUE)) {
+      return(cpp_pack_calls(X))
+    }
+    # R would let the batches' garbage grow as large as the dosages.
+    gc(full = FALSE)
+    cpp_pack_dosages(X)
   }
   stored <- if (all(is_bed(panel$files))) {
     list(panel_packed(panel, index))

@@ -122,12 +122,12 @@ panel_stats <- function(panel, index) {
 
 panel_size <- function(panel) panel$files$people[1]
 
-check_region_size <- function(count) {
+check_region_size <- function(count, remedy = NULL) {
   if (count > max_variants) {
     stop_h2d2(
       "too_large", "A region can have at most ",
-      count_of(max_variants, "variant"), ", not ", format_count(count),
-      ". Use smaller regions, such as those of ld_blocks()."
+      count_of(max_variants, "variant"), ", not ", format_count(count), ". ",
+      remedy %||% "Use smaller regions, such as those of ld_blocks()."
     )
   }
 }

@@ -55,63 +55,6 @@ check_permit <- function(permit) {
   }
 }
 
-# Plans of one worker may or may not use this process.
-plan_is_local <- function() {
-  inherits(future::plan(), "sequential") || future::nbrOfWorkers() == 1 &&
-    identical(survive(future::value(future::future(Sys.getpid()))),
-              Sys.getpid())
-}
-
-# Back ends report a lost worker by errors of many classes. This package's own,
-# such as a full disk, end the run.
-survive <- function(code) {
-  tryCatch(code, error = function(e) {
-    if (inherits(e, "h2d2r_error")) stop(e) else e
-  })
-}
-
-# Waits for at least one of `futures` to end, and tells which have.
-await_any <- function(futures) {
-  is_over <- function(future) !isFALSE(survive(future::resolved(future)))
-  while (!any(over <- vapply(futures, is_over, NA))) Sys.sleep(0.02)
-  over
-}
-
-# Each chunk's results, or the error of the worker that it was lost with.
-run_on_workers <- function(chunks, job_of) {
-  values <- futures <- vector("list", length(chunks))
-  running <- integer()
-  collect_finished <- function() {
-    over <- await_any(futures[running])
-    for (i in running[over]) {
-      values[[i]] <<- survive(future::value(futures[[i]]))
-      futures[i] <<- list(NULL)
-    }
-    running <<- running[!over]
-  }
-  for (i in seq_along(chunks)) {
-    job <- job_of(chunks[[i]])
-    # A dead worker's error is raised by every launch that has to wait for a
-    # place, so that launch is tried again once a place is free.
-    repeat {
-      launched <- survive(future::future(
-        run_chunk(job), globals = list(run_chunk = run_chunk, job = job),
-        seed = NULL
-      ))
-      if (!is_failure(launched) || !length(running)) break
-      collect_finished()
-    }
-    if (is_failure(launched)) {
-      values[[i]] <- launched
-    } else {
-      futures[[i]] <- launched
-      running <- c(running, i)
-    }
-  }
-  while (length(running)) collect_finished()
-  values
-}
-
 # A future can be a whole Slurm job, so each takes many tasks. Several for each
 # worker, dealt like cards, even out the load.
 deal_chunks <- function(tasks, workers) {

@@ -26,23 +26,23 @@ closed_intervals <- function(columns, name, zero_based) {
 }
 
 # The columns with the usual names, or else the first three.
-interval_columns <- function(table, name) {
+interval_columns <- function(table, name, remedy = NULL) {
   named <- pick_columns(table, c("chr", "start", "end"))
   if (!any(vapply(named, is.null, NA))) {
     return(named)
   }
   lists_variants <- !is.null(pick_column(table, column_synonyms$pos))
   if (length(table) < 3 || lists_variants) {
-    stop_source(name, "intervals need a chromosome, a start and an end. Pass ",
-                "a table of single variants as `tables`.")
+    stop_source(name, "it needs the columns chr, start and end. ", remedy)
   }
   table[1:3]
 }
 
 read_intervals <- function(source, name) {
   table <- source_table(source, name, header = NA)
-  closed_intervals(interval_columns(table, name), name,
-                   counts_from_zero(source, table))
+  columns <- interval_columns(table, name,
+                              "Pass a table of single variants as `tables`.")
+  closed_intervals(columns, name, counts_from_zero(source, table))
 }
 
 # Loops as their two anchors, `left` and `right`, in rows that correspond.

@@ -21,7 +21,7 @@ read_ld_npz <- function(file, wanted) {
     kept <- which(variants$id %in% wanted$id)
     variants <- take_rows(variants, kept)
   }
-  check_region_size(length(kept))
+  check_region_size(length(kept), "Pass the ones that you need as `variants`.")
   R <- blaming_file(file, cpp_scatter_entries(
     sparse_entries(open_array, "indptr.npy" %in% members),
     match(seq_len(size[1]), kept), length(kept)

@@ -46,7 +46,7 @@ vcor_origin <- function(origin, keys) {
 }
 
 fill_pairs <- function(pairs, ids, unlisted, file) {
-  check_region_size(length(ids))
+  check_region_size(length(ids), "Pass the ones that you need as `variants`.")
   at <- cbind(match(pairs$ida, ids), match(pairs$idb, ids))
   rows <- which(at[, 1] != at[, 2])
   at <- at[rows, , drop = FALSE]
@@ -73,7 +73,7 @@ paired_variants <- function(pairs, basis, file) {
   pos <- as_positions(both("pos"), "position")
   if (anyNA(id) || any(pos != pos[first], na.rm = TRUE)) {
     stop_file(file, "its variants do not have unique IDs. Name them with ",
-              "plink2 --set-all-var-ids, or write a square matrix.")
+              "plink2 --set-all-var-ids '@:#:$r:$a', or write a square matrix.")
   }
   rows <- which(first == seq_along(id))
   variants <- list(id = id[rows])

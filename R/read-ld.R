@@ -103,7 +103,8 @@ as_ld_variants <- function(variants) {
     is_path <- length(variants) == 1 &&
       grepl("\\.(bim|pvar)$", without_packing(variants))
     variants <- if (is_path) {
-      structure(read_plink_variants(variants), path = variants)
+      structure(name_plink_variants(read_plink_variants(variants)),
+                path = variants)
     } else {
       data.frame(id = variants)
     }

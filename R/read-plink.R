@@ -215,7 +215,8 @@ check_padding <- function(file) {
     stop_file(
       file$path, "it holds ", if (too_few) "more" else "fewer", " people than ",
       "the ", format_count(file$people), " of its .fam file. Use the .fam ",
-      "file that was written with it, and drop people with plink --remove."
+      "file that was written with it, and drop people with plink --remove. ",
+      "If this is that file, write all three again with plink --make-bed."
     )
   }
 }

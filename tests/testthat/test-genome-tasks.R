@@ -40,6 +40,19 @@ test_that("a cluster goes on without a worker that dies", {
   expect_equal(which(vapply(results, is_failure, NA)), c(9, 17))
 })
 
+test_that("a worker that died while idle costs no task", {
+  local_child_libraries()
+  cluster <- parallel::makeCluster(2)
+  withr::defer(for (i in 1:2) try(parallel::stopCluster(cluster[i]), TRUE))
+  first <- parallel::clusterCall(cluster[1], Sys.getpid)[[1]]
+  previous <- future::plan(future::cluster, workers = cluster)
+  withr::defer(future::plan(previous))
+  tools::pskill(first, tools::SIGKILL)
+  expect_warning(results <- map_tasks(8, identity, c, NULL, NULL, "test"),
+                 "without 1 worker")
+  expect_equal(unlist(results), 1:8)
+})
+
 test_that("Ctrl-C stops a run within a task, on its workers too", {
   skip_on_os("windows")
   interrupted_run <- function() {

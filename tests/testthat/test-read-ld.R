@@ -235,3 +235,10 @@ test_that("labels and missing values in text matrices are read as meant", {
   one_sided <- read("1 NA 0.2", "0.5 1 0.5", "0.2 0.5 1")
   expect_equal(is.na(one_sided), row(R) + col(R) == 3)
 })
+
+test_that("a .bim file names its variants as a panel does", {
+  bim <- local_text_file(c("chr1 . 0 10 A G", "chr1 b 0 20 C T"), ".bim")
+  R <- read_ld(local_text_file(c("1 0.5", "0.5 1")), bim)
+  expect_equal(attr(R, "variants")[1:2],
+               data.frame(id = c("1:10:G:A", "b"), chr = "1"))
+})
