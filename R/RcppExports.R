@@ -33,6 +33,10 @@ cpp_pack_dosages <- function(dosages) {
     .Call(`_h2d2r_cpp_pack_dosages`, dosages)
 }
 
+cpp_panel_matrix <- function(genotypes, shape, threads) {
+    .Call(`_h2d2r_cpp_panel_matrix`, genotypes, shape, threads)
+}
+
 cpp_read_bed <- function(path, people, rows) {
     .Call(`_h2d2r_cpp_read_bed`, path, people, rows)
 }
@@ -57,12 +61,16 @@ cpp_split_blocks <- function(packed, people, position, max_r2, min_size, must_sp
     .Call(`_h2d2r_cpp_split_blocks`, packed, people, position, max_r2, min_size, must_split, threads)
 }
 
-cpp_choose_tags <- function(r, z, min_abs_r, max_log_bf_gap) {
-    .Call(`_h2d2r_cpp_choose_tags`, r, z, min_abs_r, max_log_bf_gap)
+cpp_calls_matrix <- function(packed, people, threads) {
+    .Call(`_h2d2r_cpp_calls_matrix`, packed, people, threads)
 }
 
-cpp_sum_r2 <- function(r) {
-    .Call(`_h2d2r_cpp_sum_r2`, r)
+cpp_choose_tags <- function(ld, z, min_abs_r, max_log_bf_gap) {
+    .Call(`_h2d2r_cpp_choose_tags`, ld, z, min_abs_r, max_log_bf_gap)
+}
+
+cpp_sum_r2 <- function(ld, threads) {
+    .Call(`_h2d2r_cpp_sum_r2`, ld, threads)
 }
 
 cpp_view_matrix <- function(entries) {
@@ -85,6 +93,10 @@ cpp_combine_columns <- function(handle, columns, weights) {
     .Call(`_h2d2r_cpp_combine_columns`, handle, columns, weights)
 }
 
+cpp_matrix_entries <- function(handle, rows, columns) {
+    .Call(`_h2d2r_cpp_matrix_entries`, handle, rows, columns)
+}
+
 cpp_mend_ld <- function(r, scale) {
     .Call(`_h2d2r_cpp_mend_ld`, r, scale)
 }
@@ -97,24 +109,32 @@ cpp_scan_ld <- function(ld, threads) {
     .Call(`_h2d2r_cpp_scan_ld`, ld, threads)
 }
 
-cpp_pilot_signals <- function(scores) {
-    .Call(`_h2d2r_cpp_pilot_signals`, scores)
+cpp_nearby_neighbours <- function(ld, variants, threads) {
+    .Call(`_h2d2r_cpp_nearby_neighbours`, ld, variants, threads)
 }
 
-cpp_diagnose <- function(scores, panel_size, may_be_exact) {
-    .Call(`_h2d2r_cpp_diagnose`, scores, panel_size, may_be_exact)
+cpp_pilot_signals <- function(locus) {
+    .Call(`_h2d2r_cpp_pilot_signals`, locus)
 }
 
-cpp_widen <- function(scores, tau, lambda, signals) {
-    .Call(`_h2d2r_cpp_widen`, scores, tau, lambda, signals)
+cpp_diagnose <- function(locus, panel_size) {
+    .Call(`_h2d2r_cpp_diagnose`, locus, panel_size)
+}
+
+cpp_widen <- function(locus, model, signals, maf) {
+    .Call(`_h2d2r_cpp_widen`, locus, model, signals, maf)
+}
+
+cpp_allow_polygenic <- function(likelihood, threads) {
+    .Call(`_h2d2r_cpp_allow_polygenic`, likelihood, threads)
 }
 
 cpp_dentist_s <- function(z, z_other, r) {
     .Call(`_h2d2r_cpp_dentist_s`, z, z_other, r)
 }
 
-cpp_dentist_filter <- function(r, z) {
-    .Call(`_h2d2r_cpp_dentist_filter`, r, z)
+cpp_dentist_filter <- function(ld, z) {
+    .Call(`_h2d2r_cpp_dentist_filter`, ld, z)
 }
 
 cpp_pack_vcf <- function(lines, people, as_dosages) {

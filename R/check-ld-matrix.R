@@ -61,21 +61,19 @@ align_matrix <- function(x, variants, name, source) {
   if (identical(at, seq_len(nrow(x)))) x else x[at, at, drop = FALSE]
 }
 
-# Checks `R` in one pass and mends faults that have only one reading. Returns
-# the matrix, a handle to it, its scan, and which variants have no LD.
-prepare_ld <- function(R, variants, threads) {
-  scanned <- function(ld) {
-    ld$handle <- cpp_view_matrix(ld$R)
-    c(ld, list(scan = cpp_scan_ld(ld$handle, threads)))
+# Checks `R` in one pass, and mends faults that have only one reading.
+ld_from_matrix <- function(R, variants, threads) {
+  scanned <- function(R, absent = FALSE) {
+    handle <- cpp_view_matrix(R)
+    list(R = R, ld = new_ld(handle, absent, cpp_scan_ld(handle, threads)))
   }
-  ld <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) {
-    scanned(list(R = R, absent = logical(length(variants))))
+  read <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) scanned(R)
+  if (is.null(read) || !isTRUE(all(abs(read$ld$scan$asymmetry) < 0.01))) {
+    mended <- mend_ld(R, variants)
+    read <- scanned(mended$R, mended$absent)
   }
-  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
-    ld <- scanned(mend_ld(R, variants))
-  }
-  check_scan(ld$scan, ld$R, "R", variants)
-  ld
+  check_scan(read$ld$scan, read$R, "R", variants)
+  read$ld
 }
 
 # A copy of `R` as whole correlations, and which variants are `absent` from it.

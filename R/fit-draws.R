@@ -18,7 +18,7 @@
 #' @exportS3Method posterior::as_draws
 as_draws.h2d2 <- function(x, # nolint: object_name_linter.
                           variants = seq_along(x$cl), ...) {
-  check_fit(x, "x")
+  x <- check_fit(x, "x")
   index <- unique(variant_index(x, variants, "variants"))
   values <- dense_draws(x, index)
   chains <- x$diagnostics$chains

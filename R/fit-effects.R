@@ -29,7 +29,7 @@
 #' cor(predict(fit, fam118a$X), fam118a$y)
 #' @export
 coef.h2d2 <- function(object, ...) {
-  check_fit(object, "object")
+  object <- check_fit(object, "object")
   scale <- object$scale
   effects <- object$mean * effect_units(object)
   intercept <- if (is.null(scale$allele)) {
@@ -56,7 +56,7 @@ with_scale <- function(x, fit) {
 #' @export
 confint.h2d2 <- function(object, parm = seq_along(object$cl), level = 0.95,
                          ...) {
-  check_fit(object, "object")
+  object <- check_fit(object, "object")
   check_dots(list(...), "confint.h2d2")
   check_number(level, 0, 1, open = TRUE)
   index <- variant_index(object, parm, "parm")
@@ -105,7 +105,8 @@ predict.h2d2 <- function(object, newx = NULL,
   if (is.numeric(newx) && is.null(dim(newx)) && length(object$cl) > 1) {
     newx <- t(newx)
   }
-  newx <- matching_genotypes(as_genotypes(newx, "newx"), names(object$cl))
+  newx <- matching_genotypes(as_genotypes(newx, "newx"), names(object$cl),
+                             "newx")
   effects <- coefficients[-1]
   predicted <- if (anyNA(newx)) {
     means <- object$scale$x_mean %||% colMeans(as.matrix(newx), na.rm = TRUE)
@@ -118,15 +119,4 @@ predict.h2d2 <- function(object, newx = NULL,
   stats::setNames(
     as.vector(predicted) + sum(coefficients[1], na.rm = TRUE), rownames(newx)
   )
-}
-
-matching_genotypes <- function(X, variants) {
-  if (ncol(X) != length(variants) && !names_all(colnames(X), variants)) {
-    stop_h2d2(
-      "bad_argument", "`newx` has ", count_of(ncol(X), "column"), " for ",
-      count_of(length(variants), "variant"), ". Give one for each variant."
-    )
-  }
-  at <- match_variants(variants, colnames(X), ncol(X), "newx")
-  if (identical(at, seq_len(ncol(X)))) X else X[, at, drop = FALSE]
 }

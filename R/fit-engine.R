@@ -1,21 +1,40 @@
-exact_ld <- list(verdict = "assumed", tau = 1, lambda = 0, panel_size = NULL)
-
-# The one engine behind every entry point. `mismatch` says how far to widen the
-# likelihood, and `signals` are variants to start from. Returns NULL if the
-# effects run away.
+# The one engine behind every entry point. `mismatch` is the noise model, and
+# `signals` are variants to start from. Returns NULL if the effects run away.
 fit_locus <- function(locus, mismatch, signals, options) {
-  likelihood <- list(mu = locus$mu, w = locus$ld)
-  if (mismatch$verdict == "widened" || locus$uneven_n) {
-    likelihood <- cpp_widen(locus, mismatch$tau, mismatch$lambda, signals)
-    on.exit(cpp_release_matrix(likelihood$w))
+  if (isTRUE(options$observed_only)) locus$candidate <- locus$usable
+  likelihood <- list(mu = locus$mu, w = locus$ld, start = signals,
+                     squares = locus$n, bounded = locus$in_sample)
+  if (needs_widening(locus, mismatch)) {
+    widened <- cpp_widen(locus, mismatch, signals, as.numeric(locus$maf))
+    on.exit(cpp_release_matrix(widened$w))
+    likelihood[c(names(widened), "bounded")] <- c(widened, TRUE)
     options$estimate_residual_variance <- FALSE
   }
-  likelihood$in_sample <- locus$in_sample
-  sample_locus(locus, likelihood, signals, mismatch, options)
+  background <- if (options$polygenic) {
+    cpp_allow_polygenic(likelihood, locus$threads)
+  }
+  if (!is.null(background)) {
+    on.exit(cpp_release_matrix(background$w), add = TRUE)
+    likelihood[c("mu", "w")] <- background[c("mu", "w")]
+    likelihood$squares <- locus$n - background$squares
+    locus$polygenic <- background$variance * sum(locus$candidate) / locus$n
+  }
+  sample_locus(locus, likelihood, mismatch, options)
 }
 
-# `likelihood` holds mu and W.
-sample_locus <- function(locus, likelihood, signals, mismatch, options) {
+fit_as_exact <- function(locus, options) {
+  locus$threads <- options$control$threads
+  fit_locus(locus, exact_ld, cpp_pilot_signals(locus), options)
+}
+
+# Otherwise mu and W are the scores and the LD themselves. Errors with an SD
+# under 0.02 do not count.
+needs_widening <- function(locus, mismatch) {
+  mismatch$lambda > 0 || any(locus$candidate & !locus$usable) ||
+    max(locus$own) > 5e-4
+}
+
+sample_locus <- function(locus, likelihood, mismatch, options) {
   control <- options$control
   locus$position <- if (!is.null(options$position)) {
     as_per_variant(options$position, "position", locus$variants)
@@ -24,13 +43,10 @@ sample_locus <- function(locus, likelihood, signals, mismatch, options) {
   a <- prior_a(locus, options)
   sampled <- cpp_fine_map(
     c(likelihood, list(
-      ld = locus$ld, n = locus$n, start = signals,
+      ld = locus$ld, n = locus$n,
       residual_df = locus$n * options$estimate_residual_variance
     )),
-    list(
-      a = a, b = prior_b(locus, a, options),
-      smallest_b = smallest_b(locus, mismatch)
-    ),
+    list(a = a, b = prior_b(locus, a, options)),
     c(control, options[c("coverage", "min_abs_corr")],
       seed = sample.int(.Machine$integer.max, 1)
     ),
@@ -39,7 +55,7 @@ sample_locus <- function(locus, likelihood, signals, mismatch, options) {
   if (is.null(sampled)) {
     return(NULL)
   }
-  sampled$evidence <- signal_evidence(sampled, locus, likelihood, mismatch)
+  sampled$evidence <- signal_evidence(sampled, likelihood)
   fit <- new_fit(sampled, locus, a, mismatch, options)
   if (fit$n < 50) {
     warn_h2d2(
@@ -47,7 +63,7 @@ sample_locus <- function(locus, likelihood, signals, mismatch, options) {
       "effect can be found, and the levels are rough."
     )
   }
-  warn_set_aside(fit$set_aside, locus$z)
+  warn_set_aside(fit, known = locus$unmeasured)
   fit$diagnostics$converged <- check_convergence(fit, sampled, control)
   structure(fit, class = "h2d2")
 }

@@ -45,7 +45,8 @@
 h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
                  b = NULL, coverage = 0.95, min_abs_corr = 0.5,
                  estimate_residual_variance = TRUE, position = NULL,
-                 prevalence = NULL, control = h2d2_control()) {
+                 prevalence = NULL, polygenic = TRUE,
+                 control = h2d2_control()) {
   check_dots(list(...), "h2d2", susie_only)
   options <- fit_options(environment())
   check_given(c("X", "y"))
@@ -77,16 +78,15 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
     statistics <- cpp_summarise_genotypes(X, dim(X), regression, with_ld,
                                           control$threads)
     check_finite_genotypes(statistics$mean, variants)
-    c(in_sample_locus(statistics, variants, regression$yty, trait$df, mean(y)),
-      list(n_people = length(y), case_fraction = case_fraction))
+    in_sample_locus(statistics, variants, regression$yty, trait$df, mean(y),
+                    n_people = length(y), case_fraction = case_fraction)
   }
   plain <- list(scale = rep(1, length(y)), basis = trait$basis, yty = trait$yty,
                 trait = trait$residual / sqrt(trait$yty))
   calibrated <- calibrated_regression(X, trait, design, control$threads)
   locus <- locus_of(calibrated %||% plain)
   on.exit(cpp_release_matrix(locus$ld))
-  fit <- fit_in_sample(locus, exact_ld, options) %||%
-    stop_runaway("`X` and `y`")
+  fit <- fit_as_exact(locus, options) %||% stop_runaway("`X` and `y`")
   if (!is.null(calibrated)) {
     fit <- restore_units(fit, locus, calibrated, locus_of(plain, FALSE))
   }

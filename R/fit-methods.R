@@ -14,20 +14,23 @@
 #'   probabilities that its effect is positive and negative (Equation 7).
 #' * `mean`, `sd`: the posterior mean and SD of the standardised effects.
 #' * `z`, `position`, `n`: the marginal z-scores, positions and sample size.
+#' * `observed`: whether each variant's score was used. One with LD but no
+#'   usable score is still a candidate, judged by its neighbours' scores.
 #' * `sets`: the credible sets; see [h2d2_get_cs()].
 #' * `h2`: the locus's heritability on the observed scale, as `estimate`, and
 #'   the `lower` and `upper` ends of a 95% interval. `h2_liability` is the same
-#'   on the liability scale, if a prevalence was given.
+#'   on the liability scale, if a prevalence was given. `h2_polygenic` is the
+#'   part of `h2` that is a polygenic background, which `mean` leaves out.
 #' * `residual_variance`: its posterior mean, or the value it was held at.
 #' * `prior`: `a`, `b` and `b_method`. A learned `b` is its posterior geometric
 #'   mean.
 #' * `diagnostics`: `converged`; each variant's `rhat`; the Monte Carlo standard
 #'   errors `cl_mcse` and `set_mcse`; `chains`; and `sweeps` for each chain.
-#' * `mismatch`: the `verdict` on the LD (`"assumed"`, `"exact"` or
-#'   `"widened"`), `tau`, `lambda` and `panel_size`, and the `cause` of any
-#'   widening that is not due to the LD.
-#' * `set_aside`: the `index`, `variant` and `reason` of variants left out of
-#'   the fit. Their `cl`, `mean` and `sd` are zero.
+#' * `mismatch`: the noise model of `vignette("method")`: the `verdict` on the
+#'   LD (`"assumed"`, `"exact"` or `"widened"`), `tau`, `lambda`, `score_error`
+#'   and `panel_size`.
+#' * `set_aside`: the `index`, `variant` and `reason` of variants that are not
+#'   `observed`.
 #' * `format_version`: that of the saved object.
 #'
 #' The other components are internal.
@@ -36,7 +39,7 @@
 #' @param row.names,optional,... Not used.
 #' @return `as.data.frame()` gives a row for each variant, with `variant`,
 #'   `position` if known, `z`, `cl`, `cl_mcse`, `mean`, `sd`, `cs` (the set's
-#'   number, or `NA`) and `set_aside` (the reason, or `NA`).
+#'   number, or `NA`), `set_aside` (the reason, or `NA`) and `observed`.
 #'
 #'   `summary()` gives a list with `cs`, a table of the sets, and `vars`, the
 #'   table of variants by falling level. With no set, `candidate` and
@@ -80,13 +83,14 @@ susie_components <- c(
 as.data.frame.h2d2 <- function(x,
                                row.names = NULL, # nolint: object_name_linter.
                                optional = FALSE, ...) {
-  check_fit(x, "x")
+  x <- check_fit(x, "x")
   reason <- rep(NA_character_, length(x$cl))
   columns <- list(
     variant = names(x$cl), position = x$position, z = x$z, cl = x$cl,
     cl_mcse = x$diagnostics$cl_mcse, mean = x$mean, sd = x$sd,
     cs = set_membership(x),
-    set_aside = replace(reason, x$set_aside$index, x$set_aside$reason)
+    set_aside = replace(reason, x$set_aside$index, x$set_aside$reason),
+    observed = x$observed
   )
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
@@ -94,7 +98,7 @@ as.data.frame.h2d2 <- function(x,
 #' @rdname h2d2-fit
 #' @export
 print.h2d2 <- function(x, ...) {
-  check_fit(x, "x")
+  x <- check_fit(x, "x")
   writeLines(describe_fit(x))
   if (length(x$sets$cs)) print_table(set_summary(x, x$sets))
   invisible(x)
@@ -103,6 +107,7 @@ print.h2d2 <- function(x, ...) {
 #' @rdname h2d2-fit
 #' @export
 summary.h2d2 <- function(object, ...) {
+  object <- check_fit(object, "object")
   variants <- as.data.frame(object)
   result <- list(
     description = describe_fit(object), cs = set_summary(object, object$sets),
@@ -135,7 +140,8 @@ print.summary.h2d2 <- function(x, ...) {
     cat("\nVariants with the highest levels:\n")
     shown <- utils::head(x$vars[names(x$vars) != "cs"], 5)
   }
-  print_table(shown[!names(shown) %in% c("set_aside", "cl_mcse")])
+  hidden <- c("set_aside", "cl_mcse", if (all(shown$observed)) "observed")
+  print_table(shown[!names(shown) %in% hidden])
   invisible(x)
 }
 
@@ -168,11 +174,16 @@ describe_fit <- function(fit) {
       format_count(fit$n)
     ),
     paste("Heritability:", interval(fit$h2)),
+    if (fit$h2_polygenic > 0) {
+      paste0("Of that, ", signif(100 * fit$h2_polygenic, 2), "% is a ",
+             "polygenic background.")
+    },
     if (!is.null(fit$h2_liability)) {
       paste("On the liability scale:", interval(fit$h2_liability))
     },
     describe_mismatch(fit$mismatch),
-    describe_set_aside(fit$set_aside, fit$z),
+    describe_set_aside(fit),
+    describe_unobserved_leads(seq_len(sets), fit$sets$lead_observed),
     sprintf(
       "%s: largest Monte Carlo error %.4f, largest R-hat %.3f.",
       if (diagnostics$converged) "Converged" else "NOT CONVERGED",
@@ -187,7 +198,7 @@ describe_fit <- function(fit) {
 }
 
 no_set_reason <- function(fit, best) {
-  strongest <- max(abs(fit$z[fit$prior$a > 0]))
+  strongest <- max(abs(fit$z[fit$prior$a > 0]), 0, na.rm = TRUE)
   cause <- if (length(h2d2_get_cs(fit, min_abs_corr = 0.2)$cs)) {
     paste0(
       "A signal is spread over variants correlated by less than ",

@@ -1,18 +1,20 @@
-fit_format_version <- 1L
+fit_format_version <- 2L
 
 # The components of a fit, from the sampler's output in z units.
 new_fit <- function(sampled, locus, a, mismatch, options) {
   named <- function(x) stats::setNames(x, locus$variants)
   mean <- sampled$mean / sqrt(locus$n)
-  h2 <- summarise_heritability(sampled$explained / locus$n)
+  h2 <- summarise_heritability(sampled$explained / locus$n + locus$polygenic)
   fit <- list(
     cl = named(pmin(abs(sampled$sign), 1)),
     mean = named(mean),
     sd = named(sqrt(pmax(sampled$square / locus$n - mean^2, 0))),
     z = named(locus$z),
+    observed = named(locus$usable),
     position = locus$position,
     sets = NULL,
     h2 = h2,
+    h2_polygenic = locus$polygenic,
     h2_liability = if (!is.null(locus$liability)) h2 * locus$liability,
     residual_variance = sampled$residual_variance * locus$var_y,
     prior = list(a = named(a), b = sampled$b, b_method = b_method(options$b)),
@@ -44,6 +46,7 @@ b_method <- function(b) {
   if (is.null(b)) "learned" else if (is.numeric(b)) "given" else "HESS"
 }
 
+# Returns the fit in the current layout.
 check_fit <- function(fit, name = "fit") {
   if (!inherits(fit, "h2d2")) {
     stop_argument(name, "a fit from h2d2(), h2d2_ss() or h2d2_rss()", fit)
@@ -54,5 +57,17 @@ check_fit <- function(fit, name = "fit") {
       fit$format_version, "). Update the package to use it."
     )
   }
-  invisible(fit)
+  invisible(if (fit$format_version == 1) upgrade_fit(fit) else fit)
+}
+
+# Format 1 had no unmeasured candidates and no polygenic background.
+upgrade_fit <- function(fit) {
+  observed <- !seq_along(fit$cl) %in% fit$set_aside$index
+  fit$observed <- stats::setNames(observed, names(fit$cl))
+  fit$h2_polygenic <- fit$mismatch$score_error <- 0
+  if (length(fit$sets$cs)) {
+    fit$sets$lead_observed <- rep(TRUE, length(fit$sets$cs))
+  }
+  fit$format_version <- fit_format_version
+  fit
 }

@@ -18,12 +18,13 @@ fit_options <- function(frame) {
   options <- mget(
     c(
       "prior_weights", "a", "b", "coverage", "min_abs_corr", "position",
-      "estimate_residual_variance", "prevalence", "control"
+      "estimate_residual_variance", "prevalence", "polygenic", "control"
     ),
     frame
   )
   check_set_rule(options$coverage, options$min_abs_corr)
   check_flag(options$estimate_residual_variance, "estimate_residual_variance")
+  check_flag(options$polygenic, "polygenic")
   if (!inherits(options$control, "h2d2_control")) {
     stop_argument("control", "the result of h2d2_control()", options$control)
   }

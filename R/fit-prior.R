@@ -4,7 +4,7 @@ prior_a <- function(locus, options) {
   weights <- rep(1, length(variants))
   if (!is.null(options$prior_weights)) {
     weights <- as_per_variant(options$prior_weights, "prior_weights", variants)
-    bad <- locus$usable & (!is.finite(weights) | weights < 0)
+    bad <- locus$candidate & (!is.finite(weights) | weights < 0)
     if (any(bad)) {
       stop_variants(
         "prior_weights", "is missing or negative", variants, bad,
@@ -13,7 +13,7 @@ prior_a <- function(locus, options) {
     }
   }
   excluded <- (locus$excluded %||% FALSE) %in% TRUE
-  eligible <- locus$usable & weights > 0 & !excluded
+  eligible <- locus$candidate & weights > 0 & !excluded
   if (!any(eligible)) {
     stop_h2d2(
       "bad_argument", "No variant is left to fit: each is constant, set ",
@@ -43,10 +43,8 @@ prior_a <- function(locus, options) {
   a
 }
 
-too_rare <- function(maf, maf_thresh, variants) {
-  check_number(maf_thresh, 0, 0.5)
+as_maf <- function(maf, variants) {
   if (is.null(maf)) {
-    if (maf_thresh > 0) stop_h2d2("bad_argument", "`maf_thresh` needs `maf`.")
     return(NULL)
   }
   maf <- minor(as_per_variant(maf, "maf", variants))
@@ -54,7 +52,15 @@ too_rare <- function(maf, maf_thresh, variants) {
     stop_variants("maf", "is not between 0 and 1", variants, which(maf < 0),
                   "Give frequencies, not percentages.")
   }
-  maf <= maf_thresh + 1e-12
+  maf
+}
+
+too_rare <- function(maf, maf_thresh) {
+  check_number(maf_thresh, 0, 0.5)
+  if (is.null(maf) && maf_thresh > 0) {
+    stop_h2d2("bad_argument", "`maf_thresh` needs `maf`.")
+  }
+  if (!is.null(maf)) maf <= maf_thresh + 1e-12
 }
 
 # A number, or NULL when the sampler is to learn it.
@@ -64,15 +70,6 @@ prior_b <- function(locus, a, options) {
   }
   h2 <- min(max(hess_heritability(locus), 1 / locus$n), 0.9)
   (1 - h2) * sum(a) / h2
-}
-
-# The lower bound on a learned b. Error can be fitted by huge effects that
-# cancel, so with it their prior scale is kept near the strongest z-score.
-smallest_b <- function(locus, mismatch) {
-  if (mismatch$verdict != "widened") {
-    return(1)
-  }
-  max(locus$n / (max(locus$mu[locus$usable]^2) + 25), 1)
 }
 
 # Equation 9 on the leading eigenvectors alone, since real LD has no inverse.

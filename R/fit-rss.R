@@ -63,45 +63,54 @@
 #' fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
 #' summary(fit)
 #' @export
-h2d2_rss <- function(z = NULL, R, n = NULL, ..., bhat = NULL, shat = NULL,
-                     var_y = NULL, z_method = c("wald", "score"),
+h2d2_rss <- function(z = NULL, R = NULL, n = NULL, ..., X = NULL, bhat = NULL,
+                     shat = NULL, var_y = NULL, z_method = c("wald", "score"),
                      prior_weights = NULL, a = NULL, b = NULL, coverage = 0.95,
                      min_abs_corr = 0.5, estimate_residual_variance = FALSE,
                      # nolint start: object_name_linter.
                      R_finite = NULL, R_mismatch = c("auto", "none"),
                      # nolint end
-                     maf = NULL, maf_thresh = 0, position = NULL,
-                     case_fraction = NULL, prevalence = NULL,
+                     polygenic = !identical(R_mismatch, "none"),
+                     observed_only = FALSE, maf = NULL, maf_thresh = 0,
+                     position = NULL, case_fraction = NULL, prevalence = NULL,
                      control = h2d2_control()) {
   check_dots(list(...), "h2d2_rss", susie_only)
-  options <- fit_options(environment())
-  z_method <- check_choice(z_method, c("wald", "score"))
-  trusted <- !identical(R_mismatch, "eb") &&
-    check_choice(R_mismatch, c("auto", "none")) == "none"
-  panel_size <- as_panel_size(R_finite)
+  options <- summary_options(environment())
   if (!is.null(var_y)) check_number(var_y, 0, open = TRUE)
-  check_given("R")
   statistics <- as_z_scores(z, bhat, shat)
-
-  scores <- as_scores(
-    statistics$z, R, n, z_method, control$threads, statistics$source
+  locus <- locus_of_arguments(
+    statistics$z, R, X, n, options$z_method, control$threads, statistics$source
   )
-  locus <- c(scores, list(
-    var_y = var_y %||% 1, case_fraction = case_fraction,
-    excluded = too_rare(maf, maf_thresh, scores$variants),
-    allele_scale = if (!is.null(bhat)) statistics$shat * scores$z_unit
-  ))
-  if (trusted && is.null(panel_size)) {
-    fit <- fit_locus(locus, exact_ld, cpp_pilot_signals(locus), options)
-    if (!is.null(fit)) {
-      return(fit)
-    }
-    warn_h2d2(
-      "runaway", "`R` is indefinite or cannot have produced `z`, so the ",
-      "effects grew without bound. Using R_mismatch = \"auto\" instead."
-    )
+  on.exit(cpp_release_matrix(locus$ld))
+  locus$maf <- as_maf(maf, locus$variants) %||% locus$maf
+  locus$excluded <- too_rare(locus$maf, maf_thresh)
+  locus$var_y <- var_y %||% 1
+  if (!is.null(bhat)) {
+    locus$allele_scale <- allele_scale(statistics$shat, locus)
   }
-  fit_with_mismatch(locus, panel_size, options)
+  fit_summary_locus(locus, options)
+}
+
+# fit_options(), and the arguments that only summary statistics have.
+summary_options <- function(frame) {
+  options <- c(fit_options(frame), mget(
+    c("R_finite", "observed_only", "case_fraction"), frame
+  ))
+  check_flag(options$observed_only, "observed_only")
+  options$z_method <-
+    check_choice(frame$z_method, c("wald", "score"), "z_method")
+  options$trusted <- !identical(frame$R_mismatch, "eb") &&
+    check_choice(frame$R_mismatch, c("auto", "none"), "R_mismatch") == "none"
+  options
+}
+
+# What turns a standardised effect into one per allele. A variant with no score
+# takes it from its frequency, if that is known.
+allele_scale <- function(shat, locus) {
+  scale <- shat * locus$z_unit
+  spread <- sqrt(locus$maf * (1 - locus$maf))
+  fill_gaps(scale, stats::median(scale * spread, na.rm = TRUE) /
+              replace(spread, spread == 0, NA))
 }
 
 as_z_scores <- function(z, bhat, shat) {
@@ -124,23 +133,26 @@ as_z_scores <- function(z, bhat, shat) {
   list(z = bhat / shat, shat = shat, source = "bhat")
 }
 
-# Error that the diagnosis missed shows as runaway effects. Each retry rules out
-# exact LD and widens the likelihood further, and a widened W is never
-# indefinite.
-fit_with_mismatch <- function(locus, panel_size, options) {
-  fault <- input_fault(locus)
-  if (!is.null(fault)) stop_h2d2(fault$kind, fault$text)
-  tried <- -1
-  for (least_lambda in c(0, 0.001, 0.01, 0.1, 1, 10)) {
-    if (least_lambda <= tried) next
-    diagnosed <- diagnose_scores(locus, panel_size, may_be_exact = tried < 0)
-    diagnosis <- diagnosed$diagnosis
-    tried <- diagnosis$lambda <- max(diagnosis$lambda, least_lambda)
-    mismatch <- mismatch_record(diagnosis, panel_size)
-    fit <- fit_locus(diagnosed, mismatch, diagnosis$signals, options)
+takes_as_exact <- function(options) {
+  options$trusted && !isTRUE(options$R_finite > 0 & options$R_finite < Inf)
+}
+
+fit_summary_locus <- function(locus, options) {
+  locus$case_fraction <- options$case_fraction
+  if (takes_as_exact(options)) {
+    fit <- fit_as_exact(locus, options)
     if (!is.null(fit)) {
       return(fit)
     }
+    warn_h2d2(
+      "runaway", "The LD is indefinite or cannot have produced `z`, so the ",
+      "effects grew without bound. Using R_mismatch = \"auto\" instead."
+    )
   }
-  stop_runaway("`z` and `R`")
+  stop_fault(input_fault(locus))
+  locus <- diagnose_scores(locus, as_panel_size(options$R_finite, locus))
+  stop_fault(damage_fault(locus))
+  warn_score_error(locus$mismatch)
+  fit_locus(locus, locus$mismatch, locus$diagnosis$signals, options) %||%
+    stop_runaway("`z` and `R`")
 }

@@ -1,4 +1,4 @@
-# Why each variant is left out of the fit, or NA. Earlier reasons stand.
+# Why each variant's score is not used, or NA. Earlier reasons stand.
 add_reason <- function(reasons, which, reason) {
   replace(reasons, which & is.na(reasons), reason)
 }
@@ -10,30 +10,48 @@ set_aside_table <- function(variants, reason) {
   ))
 }
 
-# Lines that name the variants set aside, the most significant first.
-describe_set_aside <- function(set_aside, z, most = 3) {
+# Lines that name the variants whose scores were set aside, the most significant
+# first, other than those that are `known` to have none.
+describe_set_aside <- function(fit, known = NULL, most = 3) {
+  set_aside <- fit$set_aside[!fit$set_aside$index %in% known, ]
   if (nrow(set_aside) == 0) {
     return(NULL)
   }
-  set_aside <- set_aside[order(-abs(z[set_aside$index])), ]
-  is_lead <- isTRUE(abs(z[set_aside$index[1]]) == max(abs(z), na.rm = TRUE))
+  size <- abs(fit$z[set_aside$index])
+  set_aside <- set_aside[order(-size), ]
   entries <- paste0("variant ", set_aside$variant, " (", set_aside$reason, ")")
   c(
-    if (is_lead) {
+    if (max(size, 0, na.rm = TRUE) == max(abs(fit$z), 1e-9, na.rm = TRUE)) {
       paste0(
         "THE LEAD VARIANT WAS SET ASIDE. Check variant ", set_aside$variant[1],
         " before trusting any set here."
       )
     },
-    paste0("Set aside: ", enumerate(entries, most), ".")
+    paste0(
+      "Set aside: ", enumerate(entries, most), ".",
+      if (any(fit$prior$a[set_aside$index] > 0)) {
+        " A variant with LD but no usable score can still be in a set."
+      }
+    )
   )
 }
 
-warn_set_aside <- function(set_aside, z) {
-  lines <- describe_set_aside(set_aside, z, most = 8)
+warn_set_aside <- function(fit, known) {
+  lines <- describe_set_aside(fit, known, most = 8)
   if (length(lines)) {
     warn_h2d2(
       "set_aside", paste(lines, collapse = "\n"), " See `fit$set_aside`."
+    )
+  }
+}
+
+# A line for the sets whose likeliest member has no usable score.
+describe_unobserved_leads <- function(labels, lead_observed) {
+  if (!all(lead_observed)) {
+    paste0(
+      "The likeliest member of ", if (sum(!lead_observed) > 1) "each of sets "
+      else "set ", enumerate(labels[!lead_observed]), " was not measured: its ",
+      "evidence comes from its LD with variants that were."
     )
   }
 }

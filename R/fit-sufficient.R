@@ -25,7 +25,7 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
                     prior_weights = NULL, a = NULL, b = NULL, coverage = 0.95,
                     min_abs_corr = 0.5, estimate_residual_variance = TRUE,
                     position = NULL, case_fraction = NULL, prevalence = NULL,
-                    control = h2d2_control()) {
+                    polygenic = TRUE, control = h2d2_control()) {
   check_dots(list(...), "h2d2_ss", susie_only)
   options <- fit_options(environment())
   check_given(c("XtX", "Xty", "yty", "n"))
@@ -59,13 +59,12 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
     }
   )
   if (!all(is.na(y_mean))) check_number(y_mean)
-  locus <- in_sample_locus(statistics, variants, yty, n - 1, y_mean)
-  locus$n_people <- n
-  locus$case_fraction <- case_fraction
-  locus$neighbours <- scan$neighbours
-  locus$excluded <- too_rare(maf, maf_thresh, variants)
-  fit_in_sample(locus, exact_ld, options) %||%
-    stop_runaway("`XtX`, `Xty` and `yty`")
+  locus <- in_sample_locus(
+    statistics, variants, yty, n - 1, y_mean, n_people = n,
+    case_fraction = case_fraction, neighbours = scan$neighbours,
+    excluded = too_rare(as_maf(maf, variants), maf_thresh)
+  )
+  fit_as_exact(locus, options) %||% stop_runaway("`XtX`, `Xty` and `yty`")
 }
 
 # Products of raw allele counts are whole numbers, and none is negative.
@@ -81,21 +80,14 @@ check_centred <- function(XtX, squares) {
 }
 
 # `df` is the sample size less the intercept and any covariates.
-in_sample_locus <- function(statistics, variants, yty, df, y_mean) {
+in_sample_locus <- function(statistics, variants, yty, df, y_mean, ...) {
   r <- unname(statistics$correlation)
   usable <- statistics$length > 0
-  list(
-    variants = variants, n = df, mu = sqrt(df) * r, ld = statistics$ld,
-    z = ifelse(usable, r * sqrt((df - 1) / pmax(1 - r^2, 1e-12)), NA_real_),
-    usable = usable, reason = ifelse(usable, NA_character_, "no variation"),
-    own = numeric(length(r)), neighbours = integer(), var_y = yty / df,
+  z <- ifelse(usable, r * sqrt((df - 1) / pmax(1 - r^2, 1e-12)), NA_real_)
+  new_locus(
+    variants, z, sqrt(df) * r, df, new_ld(statistics$ld, !usable),
+    ifelse(usable, NA_character_, "no variation"), var_y = yty / df,
     allele_scale = ifelse(usable, sqrt(yty) / statistics$length, 0),
-    x_mean = statistics$mean, y_mean = y_mean, in_sample = TRUE,
-    uneven_n = FALSE
+    x_mean = statistics$mean, y_mean = y_mean, in_sample = TRUE, ...
   )
-}
-
-fit_in_sample <- function(locus, mismatch, options) {
-  locus$threads <- options$control$threads
-  fit_locus(locus, mismatch, cpp_pilot_signals(locus), options)
 }

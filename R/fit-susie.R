@@ -8,9 +8,7 @@
 #' means of the other signals and under the fit's allowance for LD error. As in
 #' SuSiE, the effect's prior variance is estimated from the signal. `alpha` and
 #' `pip` follow from those factors and the prior weights, so they describe the
-#' signals alone and differ a little from the credible levels. Where a finite
-#' panel explains the LD's error, the factors allow only for the part of it that
-#' the other signals bring, since a lone signal's z-scores need no LD.
+#' signals alone and differ a little from the credible levels.
 #'
 #' The fit's credible sets come first in `sets`. A set of SuSiE's says only
 #' where an effect is if it exists, which asks less than a credible level does,
@@ -30,17 +28,17 @@
 #' sort(converted$lbf_variable[1, ], decreasing = TRUE)[1:3]
 #' @export
 as_susie <- function(fit) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   evidence <- fit$evidence
   weights <- fit$prior$a / sum(fit$prior$a)
   d <- pmax(evidence$d, 0) * evidence$precision
-  usable <- !seq_along(d) %in% fit$set_aside$index
+  usable <- fit$observed | fit$prior$a > 0
   effects <- Map(function(u, tau, members) {
     u <- u * evidence$precision / tau
     d <- d / tau
     variance <- max((u[members] / d[members])^2 - 1 / d[members], 1)
     single_effect(u * usable, d * usable, variance, weights)
-  }, evidence$u, evidence$tau %||% 1, c(evidence$sets$cs, evidence$borderline))
+  }, evidence$u, evidence$tau, c(evidence$sets$cs, evidence$borderline))
   sets <- sets_of_effects(fit, effects)
   effects <- effects[lengths(sets) > 0]
   if (length(effects) == 0) effects <- list(single_effect(0, d, 0, weights))

@@ -48,9 +48,10 @@ default_split_rule <- function() {
   formals(ld_blocks)[c("max_r2", "min_size", "max_size")]
 }
 
-# `variants` has chr, pos, index and perhaps z, sorted by position.
+# `variants` has chr, pos, index and perhaps z, sorted by position. The last
+# block of a chromosome reaches the last variant of `extent`.
 find_blocks <- function(panel, variants, threads, rule = default_split_rule(),
-                        folder = NULL) {
+                        folder = NULL, extent = variants) {
   rows <- rows_by_chromosome(variants$chr)
   variants <- variants[names(variants) %in% c("chr", "pos", "index", "z")]
   blocks <- map_tasks(
@@ -60,7 +61,12 @@ find_blocks <- function(panel, variants, threads, rule = default_split_rule(),
   )
   failure <- Find(is_failure, blocks)
   if (!is.null(failure)) stop(failure)
-  stack_tables(blocks)
+  blocks <- stack_tables(blocks)
+  is_last <- function(chr) !duplicated(chr, fromLast = TRUE)
+  ends <- take_rows(extent[c("chr", "pos")], is_last(extent$chr))
+  last <- is_last(blocks$chr)
+  blocks$end[last] <- ends$pos[match(blocks$chr[last], ends$chr)]
+  blocks
 }
 
 split_chromosome <- function(variants, shared) {
@@ -100,22 +106,18 @@ split_chromosome <- function(variants, shared) {
 # would give a set on both sides of the cut. Returns `ends` without such cuts,
 # while blocks stay within twice the largest size.
 spare_signals <- function(ends, variants, shared) {
-  min_z <- 4
   noise <- 5 / sqrt(panel_size(shared$panel))
   size <- abs(variants$z)
-  strongest <- function(rows) {
-    rows <- rows[size[rows] > min_z]
-    utils::head(rows[order(-size[rows])], 250)
-  }
   bounds <- c(ends, nrow(variants))
   kept <- integer()
   for (i in seq_along(ends)) {
     first <- max(kept, 0) + 1
-    left <- strongest(first:bounds[i])
-    right <- strongest((bounds[i] + 1):bounds[i + 1])
+    left <- strongest_rows(first:bounds[i], size)
+    right <- strongest_rows((bounds[i] + 1):bounds[i + 1], size)
     R <- panel_ld(shared$panel, variants$index[c(left, right)], threads = 1)
     r <- abs(R[seq_along(left), length(left) + seq_along(right)])
-    leaks <- r > noise & r * c(outer(size[left], size[right], pmax)) > min_z
+    leaks <- r > noise &
+      r * c(outer(size[left], size[right], pmax)) > least_linked_z
     if (!any(leaks) || bounds[i + 1] - first >= 2 * shared$rule$max_size) {
       kept <- c(kept, ends[i])
     }

@@ -1,4 +1,4 @@
-run_format <- 1L
+run_format <- 2L
 
 run_tables <- c("variants", "sets", "regions", "qc")
 
@@ -61,6 +61,13 @@ stop_folder_in_use <- function(out_dir) {
 
 check_resume <- function(stored, hashes, out_dir) {
   check_run_format(stored$format, paste0("The run in '", out_dir, "'"))
+  if (stored$format < run_format) {
+    stop_h2d2(
+      "bad_folder", "The run in '", out_dir, "' was made by an older version ",
+      "of h2d2r, whose model differs, so it cannot be resumed. If it finished, ",
+      "readRDS() opens its run.rds. Choose another `out_dir` to run again."
+    )
+  }
   same <- hashes == stored$hashes[names(hashes)]
   changed <- names(hashes)[is.na(same) | !same]
   if (length(changed)) {

@@ -1,8 +1,14 @@
 #' Fine-map a whole GWAS
 #'
 #' Aligns summary statistics to a reference panel with [harmonize()], splits the
-#' genome with [ld_blocks()], merges variants with [prune_ld()], and fits each
-#' region with [h2d2_rss()]. See `vignette("genome-wide", "h2d2r")`.
+#' genome with [ld_blocks()], and fits each region as [h2d2_rss()] would with
+#' the panel's genotypes. See `vignette("genome-wide", "h2d2r")`.
+#'
+#' The panel's other variants within 50 kb of a measured one are candidates too,
+#' as are those whose statistics fail QC, provided that they pass the panel's
+#' own filters. A signal in LD with one in another region is fitted beside it,
+#' so the two give one set. The call stops early if the LD at the strongest
+#' signals does not fit the study.
 #'
 #' @section Parallel and resumed runs:
 #' Regions run under [future::plan()] and report to
@@ -20,7 +26,7 @@
 #' @section The paper's settings:
 #' ```
 #' h2d2_gwas(sumstats, reference, a = 0.005, b = 2e5, R_mismatch = "none",
-#'           prune = 0.95, dentist = TRUE,
+#'           prune = 0.95, dentist = TRUE, observed_only = TRUE,
 #'           exclude = data.frame(chr = 6, start = 25e6, end = 33e6))
 #' ```
 #' They take the LD as exact, which suited a panel of 275,768 people and risks
@@ -37,16 +43,17 @@
 #' @param n `NULL`, or a number: the sample size (cases plus controls), in place
 #'   of any in `sumstats`.
 #' @param out_dir `NULL`, or the path of a folder for the results.
-#' @param ... Named arguments for [h2d2_rss()], such as `coverage` and
-#'   `control`. `R_finite` defaults to the panel's size, unless `R_mismatch` is
-#'   `"none"`; set it to `NULL` if the panel is the GWAS's own sample.
+#' @param ... Named arguments for [h2d2_rss()], such as `coverage`, `control`
+#'   and `observed_only`, or for [harmonize()], such as `match_by`. `R_finite`
+#'   defaults to the panel's size, unless `R_mismatch` is `"none"`; set it to
+#'   `NULL` if the panel is the GWAS's own sample.
 #' @param prior_weights `NULL`, or a data frame or file of prior weights, which
 #'   count relative to others in the region: a column `weight` or PolyFun's
 #'   `SNPVAR`, with `id` (`SNP`) or with `chr` and `pos` (`BP`). A variant that
 #'   is not listed gets the median weight, and one of weight 0 is dropped.
-#' @param prune `NULL` or a number: the `threshold` of [prune_ld()]. By default
-#'   a tag has the summed prior weight of its group. With a number it has their
-#'   mean weight, as in the paper. Either way, `a` is the mean over tags.
+#' @param prune `NULL` to fit every variant, or a number: the `threshold` of
+#'   [prune_ld()]. A tag then has the mean prior weight of its group, as in the
+#'   paper.
 #' @param dentist Logical: apply the paper's filter, which sets aside the less
 #'   significant of any pair with |r| >= 0.5 and a DENTIST-S statistic of 30 or
 #'   more. It can remove real signals, and the default mismatch model does not
@@ -72,16 +79,23 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
   check_chromosomes(regions, panel, "regions")
   check_threshold(prune)
   check_flag(dentist)
-  settings <- gwas_settings(list(...), panel)
+  if (!is.list(qc)) stop_argument("qc", "a list of arguments", qc)
+  dots <- list(...)
+  for_qc <- names(dots) %in% qc_arguments()
+  qc[names(dots)[for_qc]] <- dots[for_qc]
+  settings <- gwas_settings(dots[!seq_along(dots) %in% which(for_qc)], panel)
+  shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
+                 prune = prune, dentist = dentist)
   out_dir <- as_out_dir(out_dir)
   unlock <- lock_run_folder(out_dir)
   on.exit(unlock())
 
-  state <- gwas_variants(sumstats, panel, n, qc) |>
+  state <- gwas_variants(sumstats, panel, n, qc, settings) |>
     drop_excluded(exclude, panel) |>
     drop_outside(regions) |>
     add_prior_weights(prior_weights)
   variants <- state$variants
+  check_panel_suits(variants, shared)
   seed <- open_run_folder(out_dir, seed, list(
     `variants or summary statistics` = variants[names(variants) != "weight"],
     `prior weights` = variants$weight, regions = regions,
@@ -89,13 +103,19 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
     settings = list(decisive_settings(settings), prune, dentist)
   ))
   regions <- regions %||% as_regions(
-    find_blocks(panel, variants, settings$control$threads, folder = out_dir),
+    find_blocks(panel, take_rows(variants, is_measured(variants)),
+                settings$control$threads, folder = out_dir,
+                extent = variants),
     panel = panel
   )
-  shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
-                 prune = prune, dentist = dentist)
-  run_study(list(variants = variants, regions = regions, shared = shared),
-            state$qc, seed, out_dir)
+  variants <- without_stray_unmeasured(variants, regions)
+  study <- list(variants = variants, regions = regions, shared = shared,
+                guests = find_guests(variants, regions, shared))
+  run_study(study, state$qc, seed, out_dir)
+}
+
+qc_arguments <- function() {
+  setdiff(names(formals(harmonize)), c("sumstats", "reference", "n"))
 }
 
 gwas_settings <- function(settings, panel) {
@@ -105,18 +125,16 @@ gwas_settings <- function(settings, panel) {
   }
   fit_settings(
     settings, "h2d2_gwas", h2d2_rss,
-    supplied = c("z", "R", "n", "bhat", "shat", "var_y", "prior_weights",
+    supplied = c("z", "R", "X", "n", "bhat", "shat", "var_y", "prior_weights",
                  "position", "maf", "maf_thresh"),
     trial = list(z = c(1, 0), R = diag(2), n = 1000)
   )
 }
 
-gwas_variants <- function(sumstats, panel, n, qc) {
-  if (!is.list(qc)) stop_argument("qc", "a list of arguments", qc)
-  allowed <- setdiff(names(formals(harmonize)), c("sumstats", "reference", "n"))
-  if (sum(names(qc) %in% allowed) < length(qc)) {
+gwas_variants <- function(sumstats, panel, n, qc, settings) {
+  if (sum(names(qc) %in% qc_arguments()) < length(qc)) {
     stop_h2d2("bad_argument", "Each entry of `qc` must be named as one of ",
-              toString(allowed), ".")
+              toString(qc_arguments()), ".")
   }
   matched <- do.call(harmonize, c(alist(sumstats, panel, n = n), qc))
   if (all(is.na(matched$n))) {
@@ -124,11 +142,20 @@ gwas_variants <- function(sumstats, panel, n, qc) {
               "Pass it as `n` (cases plus controls for a binary trait).")
   }
   matched$variant <- distinct_ids(panel, matched$index)
-  columns <- c("index", "variant", "id", "chr", "pos", "effect_allele",
-               "other_allele", "maf", "z", "n")
-  state <- list(variants = sort_by_position(matched[columns]),
-                qc = attr(matched, "dropped")[names(empty_qc())])
-  drop_variants(state, !is_placed(state$variants), "no position in the panel")
+  columns <- c("index", "variant", "id", "chr", "pos", "study_pos",
+               "effect_allele", "other_allele", "maf", "z", "n", "z_error")
+  variants <- matched[intersect(columns, names(matched))]
+  variants$unmeasured <- NA_character_
+  dropped <- attr(matched, "dropped")
+  state <- drop_variants(
+    list(variants = variants, qc = dropped[names(empty_qc())]),
+    !is_placed(variants), "no position in the panel"
+  )
+  if (!isTRUE(settings$observed_only)) {
+    state$variants <- add_unmeasured(state$variants, dropped, panel, qc)
+  }
+  state$variants <- sort_by_position(state$variants)
+  state
 }
 
 drop_excluded <- function(state, exclude, panel) {
@@ -140,9 +167,11 @@ drop_excluded <- function(state, exclude, panel) {
   exclude <- as_regions(exclude, panel = panel)
   check_chromosomes(exclude, panel, "exclude")
   inside <- region_depth(exclude, state$variants) > 0
-  if (is_mhc && any(inside)) {
+  if (is_mhc && any(inside & is_measured(state$variants))) {
     inform_h2d2(
-      "skipped_mhc", "Skipping ", count_of(sum(inside), "variant"), " in the ",
+      "skipped_mhc", "Skipping ",
+      count_of(sum(inside & is_measured(state$variants)), "variant"),
+      " in the ",
       "MHC (chr6:25-34 Mb). Pass `exclude = NULL` to fit them."
     )
   }
@@ -162,35 +191,4 @@ drop_outside <- function(state, regions) {
     )
   }
   drop_variants(state, depth == 0, "outside every region")
-}
-
-fit_gwas_region <- function(task, shared) {
-  variants <- task$variants
-  z <- variants$z
-  R <- panel_ld(shared$panel, variants$index,
-                threads = shared$settings$control$threads)
-  among <- function(rows) {
-    if (length(rows) == ncol(R)) R else R[rows, rows, drop = FALSE]
-  }
-  tag <- rows <- seq_along(z)
-  kept <- if (shared$dentist) which(!cpp_dentist_filter(R, z)) else rows
-  tag[kept] <- kept[choose_tags(among(kept), z[kept], shared$prune)]
-  tags <- kept[tag[kept] == kept]
-
-  group_sum <- function(x) rowsum(x, tag)[match(tag, sort(unique(tag)))]
-  total <- group_sum(variants$weight)
-  weight <- if (is.null(shared$prune)) total else total / tabulate(tag)[tag]
-  data <- list(
-    z = stats::setNames(z, variants$variant)[tags], R = among(tags),
-    n = variants$n[tags], prior_weights = weight[tags],
-    position = variants$pos[tags]
-  )
-  list(
-    fit = call_with(h2d2_rss, c(data, shared$settings)),
-    variants = list(
-      z = z, ld_score = ld_scores(R, panel_size(shared$panel)), tag = tag,
-      column = match(tag, tags), share = variants$weight / total,
-      sign = sign(R[cbind(rows, tag)])
-    )
-  )
 }

@@ -1,8 +1,8 @@
 #' Choose tag variants
 #'
 #' Takes variants in falling order of |z|. Each one without a tag becomes the
-#' tag of itself and of its proxies that have none. [h2d2_gwas()] fits the tags,
-#' then expands each credible set to their proxies.
+#' tag of itself and of its proxies that have none. Given `prune`,
+#' [h2d2_gwas()] fits the tags, then expands each credible set to their proxies.
 #'
 #' By default a proxy is a variant that the data cannot tell from its tag: |r|
 #' is 1, and their z-scores give log Bayes factors within 0.01. A `threshold`
@@ -30,7 +30,7 @@ prune_ld <- function(R, z = NULL, threshold = NULL) {
     stop_argument("z", "a finite number for each column of `R`", z)
   }
   check_threshold(threshold)
-  stats::setNames(choose_tags(R, z, threshold), colnames(R))
+  stats::setNames(choose_tags(cpp_view_matrix(R), z, threshold), colnames(R))
 }
 
 check_threshold <- function(x, name = deparse(substitute(x))) {
@@ -39,14 +39,15 @@ check_threshold <- function(x, name = deparse(substitute(x))) {
   }
 }
 
-choose_tags <- function(R, z, threshold) {
-  # Text files of LD round a correlation of 1 in the sixth digit.
-  min_abs_r <- min(threshold, 1 - 1e-6)
-  cpp_choose_tags(R, z, min_abs_r, if (is.null(threshold)) 0.01 else Inf) + 1L
+choose_tags <- function(ld, z, threshold) {
+  # Text files of LD round a correlation of 1 in the sixth digit, and the LD is
+  # read in single precision.
+  min_abs_r <- min(threshold - 1e-7, 1 - 1e-6)
+  cpp_choose_tags(ld, z, min_abs_r, if (is.null(threshold)) 0.01 else Inf) + 1L
 }
 
 # Sums of r squared, less the noise of a panel of this many people.
-ld_scores <- function(R, people) {
-  sums <- cpp_sum_r2(R)
-  pmax(sums - (ncol(R) - sums) / max(people - 2, 1), 1)
+ld_scores <- function(ld, people, threads) {
+  sums <- cpp_sum_r2(ld, threads)
+  pmax(sums - (length(sums) - sums) / max(people - 2, 1), 1)
 }

@@ -16,7 +16,7 @@
 #' @export
 write_report <- function(run, file, title = "Fine-mapping report",
                          max_regions = 50) {
-  check_run(run)
+  run <- check_run(run)
   check_string(file)
   check_string(title)
   check_number(max_regions, 0, whole = TRUE)

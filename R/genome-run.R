@@ -6,19 +6,23 @@
 #' each region:
 #' * `variant`, `chr`, `pos`, `effect_allele`, `other_allele`, `region`, `z`.
 #' * `cl`, `mean`, `sd`: the credible level and the posterior of the
-#'   standardised effect; `NA` if the region failed. A tag's result is shared
-#'   with its proxies by prior weight, so `cl` summed by `tag` is the fitted
-#'   level.
+#'   standardised effect; `NA` if the region failed. With `prune`, a tag's
+#'   result is shared with its proxies by prior weight, so `cl` summed by `tag`
+#'   is the fitted level.
 #' * `cs`: the credible set, named `CS:chr-region-index`, or `NA`.
 #' * `maf`: the panel's minor allele frequency.
 #' * `ld_score`: the sum of r squared with the region's variants, corrected for
-#'   the panel's size; `NA` for QTL.
+#'   the panel's size; `NA` for QTL. Beyond the nearest 200 to 300 variants it
+#'   is estimated from a sample of 256.
 #' * `tag`: the variant that stood for this one in the fit.
-#' * `set_aside`: why the fit left the variant out, or `NA`.
+#' * `observed`: whether the variant's score was used, and `set_aside`: why not,
+#'   or `NA`. One without a score is judged by its LD with the others.
+#' * `study_pos`: the study's position, if it is on another genome build.
 #'
 #' `sets` has each credible set's name `cs`, `region`, `chr`, `start`, `end`,
-#' `size`, `n_tags`, level `cl`, the `min_abs_corr` between its tags, and the
-#' variant of highest level as `lead`, with `lead_cl` and `lead_z`.
+#' `size`, `n_tags`, level `cl`, the `min_abs_corr` between its tags, the
+#' variant of highest level as `lead`, with `lead_cl`, `lead_z` and
+#' `lead_observed`, and the members' `max_abs_z`.
 #'
 #' `regions` has `region`, `chr`, `start`, `end`, `n_variants`, `n_tags`,
 #' `n_sets`, `max_abs_z`, the local heritability `h2` with its interval, the LD
@@ -57,13 +61,17 @@ new_run <- function(study, results, qc) {
   in_set <- which(!is.na(found$cs))
   cs <- rep(NA_character_, length(owner))
   cs[in_set] <- paste0(prefixes[owner[in_set]], found$cs[in_set])
+  cs <- label_guests(cs, sequence(sizes, regions$first), results, prefixes)
+  in_set <- which(!is.na(cs))
   variants <- list2DF(c(
     known[c("variant", "chr", "pos", "effect_allele", "other_allele")],
     list(region = regions$region[owner], z = known$z %||% found$z),
     found[c("cl", "mean", "sd")],
     list(cs = cs, maf = known$maf, ld_score = found$ld_score,
          tag = known$variant[(cumsum(sizes) - sizes)[owner] + found$tag],
-         set_aside = found$set_aside)
+         set_aside = found$set_aside,
+         observed = is.na(found$set_aside) & is_measured(known)),
+    known[names(known) == "study_pos"]
   ))
 
   n_sets <- vapply(results, function(result) length(result$sets$cl), 0L)
@@ -121,16 +129,27 @@ run_sets <- function(members, names, fitted) {
     end = first_by(-members$pos)$pos, size = tabulate(set, length(names)),
     n_tags = as.integer(fitted$n_tags), cl = as.numeric(fitted$cl),
     min_abs_corr = as.numeric(fitted$min_abs_corr), lead = lead$variant,
-    lead_cl = lead$cl, lead_z = lead$z
+    lead_cl = lead$cl, lead_z = lead$z, lead_observed = lead$observed,
+    max_abs_z = abs(first_by(-abs(members$z))$z)
   )
 }
 
+# Returns the run in the current layout.
 check_run <- function(run, name = deparse(substitute(run))) {
   if (!inherits(run, "h2d2_run")) {
     stop_argument(name, "a run from h2d2_gwas() or h2d2_qtl()", run)
   }
   check_run_format(run$format, "This run")
-  invisible(run)
+  invisible(if (is.null(run$variants$observed)) upgrade_run(run) else run)
+}
+
+# In format 1 only measured variants could be in a set. `format` stays as it is,
+# since the results are still those of that format's model.
+upgrade_run <- function(run) {
+  run$variants$observed <- is.na(run$variants$set_aside)
+  run$sets$lead_observed <- rep(TRUE, nrow(run$sets))
+  run$sets$max_abs_z <- abs(run$sets$lead_z)
+  run
 }
 
 #' The fit of one region of a run
@@ -142,7 +161,8 @@ check_run <- function(run, name = deparse(substitute(run))) {
 #'
 #' @param run An [h2d2_run].
 #' @param region String: a label from `run$regions$region`.
-#' @return An `h2d2` fit of the region's tag variants, as from [h2d2_rss()].
+#' @return An `h2d2` fit of the region's variants, as from [h2d2_rss()], followed
+#'   by any from other regions that are in LD with its signals.
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
 #' run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
@@ -150,6 +170,12 @@ check_run <- function(run, name = deparse(substitute(run))) {
 #' @export
 region_fit <- function(run, region) {
   check_run(run)
+  if (run$format < 2) {
+    inform_h2d2(
+      "old_run", "This run was made by h2d2r 0.1.0. The region is refitted ",
+      "under the current model, so it may differ from the run's tables."
+    )
+  }
   if (length(region) != 1 || !region %in% run$variants$region) {
     wanted <- paste0("a region with variants, such as \"",
                      run$variants$region[1], "\"")
@@ -174,19 +200,23 @@ print.h2d2_run <- function(x, ...) {
 #' @rdname h2d2_run
 #' @export
 summary.h2d2_run <- function(object, ...) {
-  check_run(object)
+  object <- check_run(object)
   counts <- function(x) sort(c(table(x)), decreasing = TRUE)
   regions <- object$regions
   unit <- if (object$study$shared$kind == "qtl") "phenotype" else "region"
   failed <- sum(regions$status == "failed")
   reasons <- stats::na.omit(object$variants$set_aside)
+  measured <- is_measured(object$study$variants)
   structure(
     list(
       headline = paste0(
         count_of(nrow(object$sets), "credible set"), " in ",
         format_count(sum(regions$n_sets > 0)), " of ",
         count_of(sum(regions$n_variants > 0), unit), ", from ",
-        count_of(nrow(object$study$variants), "variant"),
+        count_of(sum(measured), "variant"),
+        if (!all(measured)) {
+          paste(" and", format_count(sum(!measured)), "unmeasured")
+        },
         if (failed) paste0("; ", count_of(failed, unit), " failed")
       ),
       sets = object$sets, regions = counts(regions$status),
@@ -207,9 +237,11 @@ print.summary.h2d2_run <- function(x, ...) {
     shown <- c("cs", "size", "cl", "min_abs_corr", "lead", "lead_cl", "lead_z")
     print(x$sets[strongest_sets(x$sets, most), shown], digits = 3,
           row.names = FALSE)
+    unobserved <- describe_unobserved_leads(x$sets$cs, x$sets$lead_observed)
+    if (length(unobserved)) writeLines(strwrap(unobserved))
   }
   titles <- c(regions = "Regions", dropped = "Variants dropped",
-              set_aside = "Variants set aside by a fit")
+              set_aside = "Variants fitted without a score")
   for (name in names(titles)[lengths(x[names(titles)]) > 0]) {
     counts <- format(format_count(x[[name]]), justify = "right")
     cat("\n", titles[[name]], ":\n",
@@ -220,5 +252,5 @@ print.summary.h2d2_run <- function(x, ...) {
 
 # Rows of the `most` sets with the largest |z|, in their own order.
 strongest_sets <- function(sets, most) {
-  sort(utils::head(order(-abs(sets$lead_z)), most))
+  sort(utils::head(order(-sets$max_abs_z), most))
 }

@@ -1,6 +1,8 @@
 # A study holds all that is needed to fit any one region, now or again later:
 #   variants  sorted by position: index (row of the panel), variant, chr, pos,
-#             effect_allele, other_allele, maf and weight; for a GWAS, z and n
+#             effect_allele, other_allele, maf and weight; for a GWAS, z, n,
+#             z_error and unmeasured
+#   guests    for a GWAS, see find_guests()
 #   regions   region, chr, start, end; run_study() adds first, last and seed
 #   traits    for QTL, a samples x regions matrix
 #   shared    what every region needs: kind, panel, settings and so on
@@ -32,16 +34,20 @@ run_study <- function(study, qc, seed, out_dir) {
 }
 
 region_task <- function(study, i) {
-  needed <- names(study$variants) %in%
-    c("index", "variant", "pos", "weight", "z", "n")
-  rows <- study$regions$first[i]:study$regions$last[i]
-  list(variants = take_rows(study$variants[needed], rows),
+  needed <- names(study$variants) %in% c(
+    "index", "variant", "pos", "weight", "z", "n", "z_error", "unmeasured",
+    "maf"
+  )
+  guests <- study$guests[[i]]
+  rows <- c(study$regions$first[i]:study$regions$last[i], guests)
+  list(variants = take_rows(study$variants[needed], rows), guests = guests,
        trait = study$traits[, i], seed = study$regions$seed[i])
 }
 
 # A list of the `fit`, and of `variants`: a data frame that gives each variant's
-# tag (a row of itself), the tag's `column` in the fit (NA if it was left out),
-# and its `share` of the tag's effect and `sign` relative to it.
+# tag (a row of itself), the tag's `column` in the fit, and its
+# `share` of the tag's effect and `sign` relative to it. For a GWAS it also says
+# why a variant is `unmeasured`.
 fit_region <- function(task, shared) {
   fit <- switch(shared$kind, gwas = fit_gwas_region, qtl = fit_qtl_region)
   with_seed(task$seed, fit(task, shared))
@@ -61,10 +67,13 @@ region_result <- function(task, shared) {
   )
   fit <- region$fit
   notes <- c(notes, lost_lead_note(fit))
-  list(
-    variants = expand_to_proxies(fit, region$variants),
-    sets = list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
-                min_abs_corr = fit$sets$purity$min.abs.corr),
+  found <- part_from_guests(
+    expand_to_proxies(fit, region$variants),
+    list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
+         min_abs_corr = fit$sets$purity$min.abs.corr),
+    task$guests
+  )
+  c(found, list(
     region = list(
       n_tags = length(fit$cl), h2 = fit$h2[["estimate"]],
       h2_lower = fit$h2[["lower"]], h2_upper = fit$h2[["upper"]],
@@ -72,7 +81,7 @@ region_result <- function(task, shared) {
       status = if (fit$diagnostics$converged) "ok" else "not converged",
       note = if (length(notes)) paste(notes, collapse = " ") else NA_character_
     )
-  )
+  ))
 }
 
 # Other variants that were set aside are only listed in the tables.
@@ -90,15 +99,12 @@ lost_lead_note <- function(fit) {
 expand_to_proxies <- function(fit, variants) {
   tags <- take_rows(as.data.frame(fit), variants$column)
   share <- variants$share
-  left_out <- is.na(variants$column)
-  tags[left_out, c("cl", "mean", "sd")] <- 0
-  tags$set_aside[left_out] <- "DENTIST-S outlier"
   list(
     z = variants$z, cl = share * tags$cl,
     mean = share * variants$sign * tags$mean,
     sd = sqrt(share * (tags$sd^2 + (1 - share) * tags$mean^2)),
     cs = tags$cs, ld_score = variants$ld_score, tag = variants$tag,
-    set_aside = tags$set_aside
+    set_aside = fill_gaps(variants$unmeasured, tags$set_aside)
   )
 }
 

@@ -2,19 +2,26 @@
 
 # Splits `variants` into those kept and QC rows for the rest.
 drop_variants <- function(state, dropped, reason) {
-  if (all(dropped)) {
+  recorded <- dropped & is_measured(state$variants)
+  if (sum(recorded) == sum(is_measured(state$variants))) {
     stop_h2d2("no_variants", "No variant is left: the last ",
-              format_count(length(dropped)), " were dropped as \"", reason,
+              format_count(sum(recorded)), " were dropped as \"", reason,
               "\". Check the chromosome names and the genome build.")
   }
   if (!any(dropped)) {
     return(state)
   }
-  rows <- take_rows(state$variants, dropped)
+  rows <- take_rows(state$variants, recorded)
   record <- data.frame(id = rows$id, chr = rows$chr, pos = rows$pos,
-                       z = rows$z %||% NA_real_, reason = reason)
+                       z = rows$z %||% NA_real_,
+                       reason = rep(reason, nrow(rows)))
   list(variants = take_rows(state$variants, !dropped),
        qc = stack_tables(list(state$qc, record)))
+}
+
+# `unmeasured` is why a variant has no score, or NA.
+is_measured <- function(variants) {
+  is.na(variants$unmeasured %||% rep(NA, nrow(variants)))
 }
 
 empty_qc <- function() {

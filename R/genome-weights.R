@@ -55,22 +55,22 @@ match_weights <- function(weights, variants) {
   seek(variants["variant"], list(as.character(weights$id)))
   seek(variants["id"], list(as.character(weights$id)))
   seek(ours[1:2], site)
-  fill_weights(weights$weight[row])
+  fill_weights(weights$weight[row], is_measured(variants))
 }
 
-fill_weights <- function(weight) {
-  absent <- is.na(weight)
+# Weights are seldom listed for variants that the study did not measure.
+fill_weights <- function(weight, measured) {
+  absent <- is.na(weight[measured])
   if (mean(absent) > 0.5) {
     stop_h2d2(
       "bad_column", "`prior_weights` covers only ", format_count(sum(!absent)),
-      " of ", count_of(length(weight), "variant"), ". List at least half, ",
+      " of ", count_of(length(absent), "variant"), ". List at least half, ",
       "with the panel's IDs or genome build."
     )
   }
   if (any(absent)) {
     inform_h2d2("absent_weights", "Giving the median weight to the ",
                 count_of(sum(absent), "variant"), " not in `prior_weights`.")
-    weight[absent] <- stats::median(weight[!absent])
   }
-  weight
+  replace(weight, is.na(weight), stats::median(weight, na.rm = TRUE))
 }

@@ -33,51 +33,54 @@
 #' check
 #' plot(check)
 #' @export
-check_ld <- function(z, R, n = NULL, ..., z_method = c("wald", "score"),
+check_ld <- function(z, R = NULL, n = NULL, ..., X = NULL,
+                     z_method = c("wald", "score"),
                      R_finite = NULL) { # nolint: object_name_linter.
   check_dots(list(...), "check_ld")
-  check_given(c("z", "R"))
-  panel_size <- as_panel_size(R_finite)
-  scores <- as_scores(
-    as_numeric_vector(z, "z"), R, n,
+  check_given("z")
+  scores <- locus_of_arguments(
+    as_numeric_vector(z, "z"), R, X, n,
     check_choice(z_method, c("wald", "score")), h2d2_control()$threads
   )
+  on.exit(cpp_release_matrix(scores$ld))
   fault <- input_fault(scores)
-  if (!is.null(fault)) warn_h2d2(fault$kind, fault$text)
-  scores <- diagnose_scores(scores, panel_size)
+  scores <- diagnose_scores(scores, as_panel_size(R_finite, scores))
   diagnosis <- scores$diagnosis
+  fault <- fault %||% damage_fault(scores)
+  if (!is.null(fault)) warn_h2d2(fault$kind, fault$text)
 
   z <- scores$z
   lead <- which.max(abs(scores$mu))
-  r_lead <- unname(scores$R[, lead])
+  r_lead <- ld_column(scores$ld, lead)
   statistic <- cpp_dentist_s(z, z[lead], r_lead)
-  to_z <- scores$z_unit / sqrt(scores$n)
+  to_z <- fill_gaps(scores$z_unit / sqrt(scores$n), rep(1, length(z)))
   table <- list2DF(list(
     variant = c(scores$variants), z = z, expected_z = diagnosis$expected * to_z,
     deviation = (z / to_z - diagnosis$expected) / diagnosis$sd,
     flag = scores$reason, r_lead = r_lead, dentist_s = statistic,
     slalom = r_lead^2 > 0.6 & statistic > 15.1,
-    pairwise_filter = cpp_dentist_filter(scores$R, z)
+    pairwise_filter = cpp_dentist_filter(scores$ld, z)
   ))
   structure(
     table,
     class = c("h2d2_ld_check", "data.frame"),
     diagnosis = list(
-      fault = fault$text, mismatch = mismatch_record(diagnosis, panel_size),
-      negative_eigenvalues = negative_eigenvalues(scores$R)
+      fault = fault$text, mismatch = scores$mismatch,
+      negative_eigenvalues = if (is.null(X)) negative_eigenvalues(scores)
     )
   )
 }
 
 # A negative eigenvalue of a block implies one of the whole, at least as large.
-negative_eigenvalues <- function(R, run = 300) {
-  runs <- split(seq_len(nrow(R)), (seq_len(nrow(R)) - 1) %/% run)
+negative_eigenvalues <- function(scores, run = 300) {
+  runs <- split(seq_along(scores$z), (seq_along(scores$z) - 1) %/% run)
   rounding <- 1e-3
   values <- lapply(runs, function(j) {
     # chol() takes a fraction of eigen()'s time, and rules most runs out.
-    lifted <- R[j, j] + diag(rounding, length(j))
+    R <- ld_block(scores$ld, j)
+    lifted <- R + diag(rounding, length(j))
     root <- tryCatch(chol(lifted), error = identity)
-    if (is.matrix(root)) 0 else eigen(R[j, j], TRUE, only.values = TRUE)$values
+    if (is.matrix(root)) 0 else eigen(R, TRUE, only.values = TRUE)$values
   })
   values <- sort(unlist(values, use.names = FALSE))
   values[values < -rounding]

@@ -1,42 +1,52 @@
-# Returns `scores` with single wrong variants set aside, and with `diagnosis`
-# from the C++ search.
-diagnose_scores <- function(scores, panel_size, may_be_exact = TRUE) {
-  diagnosis <- cpp_diagnose(scores, panel_size %||% 0, may_be_exact)
-  if (is_widened(diagnosis)) {
-    diagnosis$lambda <- max(diagnosis$lambda, rounding_lambda(scores))
-  }
-  scores$reason[diagnosis$outliers] <- paste(
-    ifelse(diagnosis$flipped, "likely allele flip,", "outlier,"),
-    "inconsistent with variant", scores$variants[diagnosis$witnesses]
+# The noise model of a fit; see src/mismatch/noise_model.h.
+new_mismatch <- function(tau = 1, lambda = 0, score_error = 0,
+                         panel_size = NULL, cause = NULL,
+                         verdict = if (lambda > 0) "widened" else "exact") {
+  list(verdict = verdict, tau = tau, lambda = lambda, score_error = score_error,
+       panel_size = panel_size, cause = cause)
+}
+
+exact_ld <- new_mismatch(verdict = "assumed")
+
+# Returns the locus with single wrong scores set aside, with its `mismatch`, and
+# with the rest of the C++ search's findings as `diagnosis`.
+diagnose_scores <- function(locus, panel_size) {
+  found <- locus$diagnosis <- cpp_diagnose(locus, panel_size %||% 0)
+  locus$reason[found$outliers] <- paste(
+    ifelse(found$flipped, "likely allele flip,", "outlier,"),
+    "inconsistent with variant", locus$variants[found$witnesses]
   )
-  scores$usable <- is.na(scores$reason)
-  scores$diagnosis <- diagnosis
-  scores
+  locus$usable <- is.na(locus$reason)
+  locus$mismatch <- new_mismatch(
+    found$tau, found$lambda, found$score_error, panel_size,
+    cause = if (found$score_error > 0) "The z-scores have errors"
+  )
+  locus
 }
 
-# Rounding moves the eigenvalues of R by up to 2 sd sqrt(M). It also gives each
-# of a signal's proxies a column with its own errors, which over all the scores
-# would favour one at random unless lambda is well above sqrt(M) (z sd)^2.
-rounding_lambda <- function(scores) {
-  sd <- rounding_step(scores$R) / sqrt(12)
-  sqrt(length(scores$mu)) * max(2 * sd, 16 * max(scores$mu^2) * sd^2)
-}
-
-# The spacing of the grid that the entries lie on, or zero.
-rounding_step <- function(R) {
-  values <- sort(unique(c(R[, spaced_rows(ncol(R), 5)])))
-  if (length(values) < 20) {
-    return(0)
+# Genotypes of as many people as the study has may be its own.
+as_panel_size <- function(R_finite, locus) { # nolint: object_name_linter.
+  if (is.null(R_finite)) {
+    return(if (!isTRUE(locus$people == locus$n)) locus$people)
   }
-  step <- min(diff(values))
-  if (all(abs(values / step - round(values / step)) < 0.01)) step else 0
-}
-
-as_panel_size <- function(R_finite) { # nolint: object_name_linter.
-  if (is.null(R_finite) || isFALSE(R_finite) || identical(R_finite, Inf)) {
+  if (isFALSE(R_finite) || identical(R_finite, Inf)) {
     return(NULL)
   }
+  if (isTRUE(R_finite) && !is.null(locus$people)) {
+    return(locus$people)
+  }
   check_number(R_finite, 10)
+}
+
+warn_score_error <- function(mismatch) {
+  if (mismatch$score_error > 0) {
+    warn_h2d2(
+      "score_error", "Variants in tight LD have z-scores that differ more ",
+      "than error in the LD explains, so the sets are wider. The usual cause ",
+      "is an uneven n, as in a meta-analysis, or poor imputation. Give each ",
+      "variant's own sample size as `n`."
+    )
+  }
 }
 
 # One line on how far z and LD disagree.
@@ -54,14 +64,5 @@ describe_mismatch <- function(mismatch) {
       },
       mismatch$tau, format(signif(mismatch$lambda, 2), scientific = FALSE)
     )
-  )
-}
-
-is_widened <- function(diagnosis) diagnosis$tau > 1 || diagnosis$lambda > 0
-
-mismatch_record <- function(diagnosis, panel_size) {
-  list(
-    verdict = if (is_widened(diagnosis)) "widened" else "exact",
-    tau = diagnosis$tau, lambda = diagnosis$lambda, panel_size = panel_size
   )
 }

@@ -5,12 +5,16 @@ input_fault <- function(scores) {
 
 fault <- function(kind, ...) list(kind = kind, text = paste0(...))
 
+stop_fault <- function(fault) {
+  if (!is.null(fault)) stop_h2d2(fault$kind, fault$text)
+}
+
 # No two variants can explain more than all of the trait. Signs are left out,
 # so that a flipped allele is not blamed on n.
 sample_size_fault <- function(scores) {
   effect <- abs(scores$mu) / sqrt(scores$n)
   lead <- which.max(effect)
-  r <- abs(scores$R[, lead])
+  r <- abs(ld_column(scores$ld, lead))
   excess <- pmax(effect - r * effect[lead], 0)^2 -
     1.2 * (1 - r^2) * (1 - effect[lead]^2)
   impossible <- excess > 0.05 + 5 * scores$own / scores$n
@@ -31,9 +35,10 @@ sign_fault <- function(scores) {
   distinct <- j < k | scores$neighbours[1, k] != j
   j <- j[distinct]
   k <- k[distinct]
-  r <- scores$R[cbind(j, k)]
+  r <- cpp_matrix_entries(scores$ld, j, k)
   log_odds <- 2 * r * scores$mu[j] * scores$mu[k] /
-    (pmax(1 - r^2, 0) + 0.1 + scores$own[j] + scores$own[k])
+    (pmax(1 - r^2, 0) + 0.1 + scores$own[j] + scores$own[k] +
+       4e-6 * (scores$mu[j]^2 + scores$mu[k]^2))
   telling <- abs(log_odds) > 5 & abs(r) > 0.5
   wrong <- telling & log_odds < 0
   # One wrong variant can spoil two pairs, and two masked effects three.
@@ -69,7 +74,7 @@ sign_fault <- function(scores) {
 # With real allele coding nearly all tight pairs have a positive r, so lost
 # signs seldom contradict them. They show in the locus as a whole.
 lost_sign_fault <- function(scores) {
-  if (!scores$has_negative && has_sampling_noise(scores$R)) {
+  if (!scores$has_negative && has_sampling_noise(scores)) {
     fault(
       "squared_ld", "`R` looks like squared or absolute correlations: many ",
       "entries are near zero, yet none is negative. Give signed correlations, ",
@@ -87,9 +92,9 @@ lost_sign_fault <- function(scores) {
 
 # In LD made from a formula, such as 0.9^distance, r[j, k] is no less than
 # r[j, l] r[l, k]. Noise takes measured LD far below that, and then below zero.
-has_sampling_noise <- function(R, most = 60) {
-  some <- unique(round(seq(1, ncol(R), length.out = most)))
-  R <- R[some, some, drop = FALSE]
+has_sampling_noise <- function(scores, most = 60) {
+  some <- spaced_rows(length(scores$mu), most)
+  R <- ld_block(scores$ld, some)
   implied <- Reduce(pmax, lapply(seq_along(some), function(l) {
     tcrossprod(R[, l])
   }))
@@ -106,14 +111,44 @@ looks_unsigned <- function(scores) {
   if (length(z) >= 50 && all(z <= 1, z >= 0, stats::median(z) > 0)) {
     return(TRUE)
   }
-  is_widened(cpp_diagnose(scores, 0, TRUE))
+  cpp_diagnose(scores, 0)$lambda > 0
 }
 
 # Whether `count` usable variants can be found with every |r| below 0.5.
 has_unlinked <- function(scores, count) {
   left <- scores$usable
   for (step in seq_len(count - 1)) {
-    left <- left & abs(scores$R[, which.max(left)]) < 0.5
+    left <- left & abs(ld_column(scores$ld, which.max(left))) < 0.5
   }
   any(left)
+}
+
+# LD that errs too far in one direction for a widened likelihood to be of use.
+damage_fault <- function(locus) {
+  diagnosis <- locus$diagnosis
+  least_size <- min((locus$mismatch$panel_size %||% 150) / 10, 30)
+  if (diagnosis$indefiniteness > 0.5) {
+    fault(
+      "invalid_ld", "No genotypes could have this LD: it has an eigenvalue ",
+      "of about ", -signif(diagnosis$indefiniteness, 2), ". The usual cause ",
+      "is zeros in place of weak or distant correlations (thresholded or ",
+      "banded LD), each of which would pass for a further signal. Give the LD ",
+      "of every pair (with PLINK, `--r square`), or the genotypes as `X`."
+    )
+  } else if (diagnosis$shrinkage > 0.04) {
+    fault(
+      "panel_misfit", "The LD does not fit the study: the z-scores of ",
+      "neighbouring variants are more alike than it allows, as if each ",
+      "correlation were ", signif(diagnosis$shrinkage, 2), " too weak. It ",
+      "looks shrunk, or from a panel of another ancestry. Give unshrunk LD ",
+      "from people like the study's."
+    )
+  } else if (diagnosis$apparent_size < least_size) {
+    fault(
+      "panel_misfit", "The LD does not fit the study: it errs as a panel of ",
+      format_count(diagnosis$apparent_size), " people would. Give LD from at ",
+      "least a few hundred people of the study's ancestry, and check that it ",
+      "is in the order of the z-scores."
+    )
+  }
 }

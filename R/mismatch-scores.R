@@ -1,14 +1,45 @@
 # Far above any real association, and the most that floats resolve.
 max_z <- 3000
 
-# Turns z, R and n into the scores that the fit and check_ld() both read:
-# `mu` in z units at the largest n, each score's `own` error variance, and the
-# `reason` for any variant that cannot be used.
-as_scores <- function(z, R, n, z_method, threads, source = "z") {
+# The locus of z-scores whose LD is `R` or that of genotypes `X`. `source` names
+# the argument that gave the scores.
+locus_of_arguments <- function(z, R, X, n, z_method, threads, source = "z") {
   check_variant_count(length(z), source)
-  R <- as_square_matrix(R, "R")
-  variants <- locus_variants(z, R)
-  z <- unname(z)
+  if (is.null(R) == is.null(X)) {
+    stop_h2d2(
+      "bad_argument", "Give either `R`, an LD matrix, or `X`, the genotypes ",
+      "of a reference panel."
+    )
+  }
+  if (is.null(X)) {
+    R <- as_square_matrix(R, "R")
+    variants <- locus_variants(z, R)
+    R <- align_matrix(R, variants, "R", source)
+    ld <- ld_from_matrix(R, variants, threads)
+  } else {
+    X <- refuse_ld(as_genotypes(X, "X"))
+    variants <- variant_names(
+      names(z) %||% if (ncol(X) == length(z)) colnames(X), length(z)
+    )
+    X <- matching_genotypes(X, variants, "X")
+    ld <- ld_from_genotypes(X, variants, threads)
+  }
+  summary_locus(unname(z), n, ld, variants, z_method, threads,
+                coarse_rounding(z), source)
+}
+
+# The SD of the error in z-scores that were rounded to one or two decimals.
+coarse_rounding <- function(z) {
+  z <- unique(z[is.finite(z)])
+  steps <- c(0.1, 0.01)
+  fits <- vapply(steps, function(x) all(abs(z / x - round(z / x)) < 1e-6), NA)
+  if (length(z) < 10) 0 else max(steps[fits], 0) / sqrt(12)
+}
+
+# Puts z-scores in z units at the largest n. `z_error` is the SD of what
+# rounding has done to each.
+summary_locus <- function(z, n, ld, variants, z_method, threads, z_error = 0,
+                          source = "z") {
   if (any(is.infinite(z))) {
     stop_variants(
       source, "is infinite", variants, is.infinite(z),
@@ -16,16 +47,15 @@ as_scores <- function(z, R, n, z_method, threads, source = "z") {
     )
   }
   sizes <- as_sample_sizes(n, variants, is.na(z))
-  ld <- prepare_ld(align_matrix(R, variants, "R", source), variants, threads)
   reason <- rep(NA_character_, length(z))
+  reason <- add_reason(reason, ld$absent, "no LD")
   reason <- add_reason(reason, is.na(z), "missing z")
   reason <- add_reason(reason, is.na(sizes), "missing n")
-  reason <- add_reason(reason, ld$absent, "no LD")
   usable <- is.na(reason)
   if (!any(usable)) {
     stop_h2d2(
-      "bad_argument", "No variant has a value in all of `", source, "`, `R` ",
-      "and `n`. Check how they were read."
+      "bad_argument", "No variant has a value in all of `", source, "`, the ",
+      "LD and `n`. Check how they were read."
     )
   }
 
@@ -39,16 +69,12 @@ as_scores <- function(z, R, n, z_method, threads, source = "z") {
       abs(mu) > max_z, "Check the units of the effects and their errors."
     )
   }
-  sample_error <- ifelse(usable, n / sizes - 1, 0)
-  list(
-    variants = variants, z = z, z_unit = z_unit, n = n, mu = mu,
-    reason = reason, usable = usable, R = ld$R, ld = ld$handle,
-    neighbours = ld$scan$neighbours, has_negative = ld$scan$has_negative,
-    threads = threads, in_sample = FALSE,
-    # Rounding, and the tests' own approximations, leave this much.
-    own = sample_error + 3e-4 + (0.002 * mu)^2,
-    uneven_n = max(sample_error) > 1e-3
+  locus <- new_locus(
+    variants, z, mu, n, ld, reason, threads, z_unit = z_unit,
+    own = ifelse(usable, n / sizes * (1 + z_error^2) - 1, 0)
   )
+  locus$neighbours <- usable_neighbours(ld, usable, threads)
+  locus
 }
 
 as_sample_sizes <- function(n, variants, ignored) {

@@ -23,7 +23,7 @@
 plot.h2d2 <- function(x, type = c("locus", "effects", "trace"), ...,
                       position = x$position, variants = NULL, main = NULL,
                       xlab = NULL) {
-  check_fit(x, "x")
+  x <- check_fit(x, "x")
   if ("y" %in% ...names()) {
     stop_h2d2(
       "bad_argument", "plot() of a fit has no `y`. It shows credible levels; ",

@@ -24,6 +24,7 @@
 #'     is no set;
 #'   * `coverage` and `mcse`: each set's level and its Monte Carlo error;
 #'   * `purity`: the least, mean and median absolute correlation in each set;
+#'   * `lead_observed`: whether each set's likeliest member had a usable score;
 #'   * `cs_index`, `requested_coverage` and `min_abs_corr`.
 #'
 #'   `credible_level()` returns a number, with its error in the attribute
@@ -35,7 +36,7 @@
 #' @export
 h2d2_get_cs <- function(fit, coverage = fit$sets$requested_coverage,
                         min_abs_corr = fit$sets$min_abs_corr, ...) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   check_dots(list(...), "h2d2_get_cs", c("X", "Xcorr", "n_purity", "dedup"))
   check_set_rule(coverage, min_abs_corr)
   found <- cpp_find_sets(stored_search(fit), coverage, min_abs_corr)
@@ -45,7 +46,7 @@ h2d2_get_cs <- function(fit, coverage = fit$sets$requested_coverage,
 #' @rdname h2d2_get_cs
 #' @export
 credible_level <- function(fit, variants) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   index <- unique(variant_index(fit, variants, "variants"))
   members <- match(index, fit$candidates$index)
   if (anyNA(members)) {
@@ -82,6 +83,7 @@ stored_search <- function(fit) {
   c(fit$draws, list(
     variants = index, level = fit$cl[index], a = fit$prior$a[index],
     mcse = fit$diagnostics$cl_mcse[index], ld = fit$candidates$ld,
+    information = fit$evidence$d[index],
     chains = fit$diagnostics$chains
   ))
 }
@@ -98,12 +100,14 @@ set_table <- function(fit, found, coverage, min_abs_corr) {
     c(min.abs.corr = min(r), mean.abs.corr = mean(r),
       median.abs.corr = stats::median(r))
   }, numeric(3))
+  cs <- lapply(found, function(set) sort(fit$candidates$index[set$members]))
   c(list(
-    cs = lapply(found, function(set) sort(fit$candidates$index[set$members])),
+    cs = cs,
     purity = as.data.frame(t(purity)),
     cs_index = seq_along(found),
     coverage = unname(vapply(found, `[[`, 0, "level")),
-    mcse = unname(vapply(found, `[[`, 0, "mcse"))
+    mcse = unname(vapply(found, `[[`, 0, "mcse")),
+    lead_observed = unname(fit$observed[set_leads(cs, fit$cl)])
   ), rule)
 }
 

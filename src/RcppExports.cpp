@@ -104,6 +104,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_panel_matrix
+Rcpp::List cpp_panel_matrix(SEXP genotypes, const Rcpp::IntegerVector& shape, int threads);
+RcppExport SEXP _h2d2r_cpp_panel_matrix(SEXP genotypesSEXP, SEXP shapeSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type genotypes(genotypesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_panel_matrix(genotypes, shape, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_read_bed
 Rcpp::RawMatrix cpp_read_bed(const std::string& path, int people, const std::vector<int>& rows);
 RcppExport SEXP _h2d2r_cpp_read_bed(SEXP pathSEXP, SEXP peopleSEXP, SEXP rowsSEXP) {
@@ -177,26 +189,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_choose_tags
-std::vector<int> cpp_choose_tags(const Rcpp::NumericMatrix& r, const std::vector<double>& z, double min_abs_r, double max_log_bf_gap);
-RcppExport SEXP _h2d2r_cpp_choose_tags(SEXP rSEXP, SEXP zSEXP, SEXP min_abs_rSEXP, SEXP max_log_bf_gapSEXP) {
+// cpp_calls_matrix
+SEXP cpp_calls_matrix(const Rcpp::RawMatrix& packed, int people, int threads);
+RcppExport SEXP _h2d2r_cpp_calls_matrix(SEXP packedSEXP, SEXP peopleSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RawMatrix& >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< int >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_calls_matrix(packed, people, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_choose_tags
+std::vector<int> cpp_choose_tags(SEXP ld, const std::vector<double>& z, double min_abs_r, double max_log_bf_gap);
+RcppExport SEXP _h2d2r_cpp_choose_tags(SEXP ldSEXP, SEXP zSEXP, SEXP min_abs_rSEXP, SEXP max_log_bf_gapSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type ld(ldSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type z(zSEXP);
     Rcpp::traits::input_parameter< double >::type min_abs_r(min_abs_rSEXP);
     Rcpp::traits::input_parameter< double >::type max_log_bf_gap(max_log_bf_gapSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_choose_tags(r, z, min_abs_r, max_log_bf_gap));
+    rcpp_result_gen = Rcpp::wrap(cpp_choose_tags(ld, z, min_abs_r, max_log_bf_gap));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_sum_r2
-std::vector<double> cpp_sum_r2(const Rcpp::NumericMatrix& r);
-RcppExport SEXP _h2d2r_cpp_sum_r2(SEXP rSEXP) {
+std::vector<double> cpp_sum_r2(SEXP ld, int threads);
+RcppExport SEXP _h2d2r_cpp_sum_r2(SEXP ldSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sum_r2(r));
+    Rcpp::traits::input_parameter< SEXP >::type ld(ldSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_r2(ld, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -253,6 +278,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_matrix_entries
+Rcpp::NumericVector cpp_matrix_entries(SEXP handle, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns);
+RcppExport SEXP _h2d2r_cpp_matrix_entries(SEXP handleSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_matrix_entries(handle, rows, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mend_ld
 Rcpp::List cpp_mend_ld(const Rcpp::NumericMatrix& r, const std::vector<double>& scale);
 RcppExport SEXP _h2d2r_cpp_mend_ld(SEXP rSEXP, SEXP scaleSEXP) {
@@ -286,38 +323,60 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_pilot_signals
-Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& scores);
-RcppExport SEXP _h2d2r_cpp_pilot_signals(SEXP scoresSEXP) {
+// cpp_nearby_neighbours
+Rcpp::IntegerVector cpp_nearby_neighbours(SEXP ld, SEXP variants, int threads);
+RcppExport SEXP _h2d2r_cpp_nearby_neighbours(SEXP ldSEXP, SEXP variantsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pilot_signals(scores));
+    Rcpp::traits::input_parameter< SEXP >::type ld(ldSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variants(variantsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nearby_neighbours(ld, variants, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pilot_signals
+Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& locus);
+RcppExport SEXP _h2d2r_cpp_pilot_signals(SEXP locusSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type locus(locusSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pilot_signals(locus));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_diagnose
-Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size, bool may_be_exact);
-RcppExport SEXP _h2d2r_cpp_diagnose(SEXP scoresSEXP, SEXP panel_sizeSEXP, SEXP may_be_exactSEXP) {
+Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size);
+RcppExport SEXP _h2d2r_cpp_diagnose(SEXP locusSEXP, SEXP panel_sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type locus(locusSEXP);
     Rcpp::traits::input_parameter< double >::type panel_size(panel_sizeSEXP);
-    Rcpp::traits::input_parameter< bool >::type may_be_exact(may_be_exactSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(scores, panel_size, may_be_exact));
+    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(locus, panel_size));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_widen
-Rcpp::List cpp_widen(const Rcpp::List& scores, double tau, double lambda, SEXP signals);
-RcppExport SEXP _h2d2r_cpp_widen(SEXP scoresSEXP, SEXP tauSEXP, SEXP lambdaSEXP, SEXP signalsSEXP) {
+Rcpp::List cpp_widen(const Rcpp::List& locus, const Rcpp::List& model, SEXP signals, const std::vector<double>& maf);
+RcppExport SEXP _h2d2r_cpp_widen(SEXP locusSEXP, SEXP modelSEXP, SEXP signalsSEXP, SEXP mafSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< double >::type tau(tauSEXP);
-    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type locus(locusSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type signals(signalsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_widen(scores, tau, lambda, signals));
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type maf(mafSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_widen(locus, model, signals, maf));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_allow_polygenic
+SEXP cpp_allow_polygenic(const Rcpp::List& likelihood, int threads);
+RcppExport SEXP _h2d2r_cpp_allow_polygenic(SEXP likelihoodSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type likelihood(likelihoodSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_allow_polygenic(likelihood, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -334,13 +393,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_dentist_filter
-std::vector<bool> cpp_dentist_filter(const Rcpp::NumericMatrix& r, const std::vector<double>& z);
-RcppExport SEXP _h2d2r_cpp_dentist_filter(SEXP rSEXP, SEXP zSEXP) {
+std::vector<bool> cpp_dentist_filter(SEXP ld, const std::vector<double>& z);
+RcppExport SEXP _h2d2r_cpp_dentist_filter(SEXP ldSEXP, SEXP zSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type r(rSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ld(ldSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type z(zSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_dentist_filter(r, z));
+    rcpp_result_gen = Rcpp::wrap(cpp_dentist_filter(ld, z));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -491,25 +550,30 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_summarise_genotypes", (DL_FUNC) &_h2d2r_cpp_summarise_genotypes, 5},
     {"_h2d2r_cpp_combine_genotypes", (DL_FUNC) &_h2d2r_cpp_combine_genotypes, 4},
     {"_h2d2r_cpp_pack_dosages", (DL_FUNC) &_h2d2r_cpp_pack_dosages, 1},
+    {"_h2d2r_cpp_panel_matrix", (DL_FUNC) &_h2d2r_cpp_panel_matrix, 3},
     {"_h2d2r_cpp_read_bed", (DL_FUNC) &_h2d2r_cpp_read_bed, 3},
     {"_h2d2r_cpp_unpack_calls", (DL_FUNC) &_h2d2r_cpp_unpack_calls, 2},
     {"_h2d2r_cpp_pack_calls", (DL_FUNC) &_h2d2r_cpp_pack_calls, 1},
     {"_h2d2r_cpp_call_stats", (DL_FUNC) &_h2d2r_cpp_call_stats, 2},
     {"_h2d2r_cpp_correlate_calls", (DL_FUNC) &_h2d2r_cpp_correlate_calls, 4},
     {"_h2d2r_cpp_split_blocks", (DL_FUNC) &_h2d2r_cpp_split_blocks, 7},
+    {"_h2d2r_cpp_calls_matrix", (DL_FUNC) &_h2d2r_cpp_calls_matrix, 3},
     {"_h2d2r_cpp_choose_tags", (DL_FUNC) &_h2d2r_cpp_choose_tags, 4},
-    {"_h2d2r_cpp_sum_r2", (DL_FUNC) &_h2d2r_cpp_sum_r2, 1},
+    {"_h2d2r_cpp_sum_r2", (DL_FUNC) &_h2d2r_cpp_sum_r2, 2},
     {"_h2d2r_cpp_view_matrix", (DL_FUNC) &_h2d2r_cpp_view_matrix, 1},
     {"_h2d2r_cpp_scale_matrix", (DL_FUNC) &_h2d2r_cpp_scale_matrix, 2},
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
     {"_h2d2r_cpp_combine_columns", (DL_FUNC) &_h2d2r_cpp_combine_columns, 3},
+    {"_h2d2r_cpp_matrix_entries", (DL_FUNC) &_h2d2r_cpp_matrix_entries, 3},
     {"_h2d2r_cpp_mend_ld", (DL_FUNC) &_h2d2r_cpp_mend_ld, 2},
     {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},
     {"_h2d2r_cpp_scan_ld", (DL_FUNC) &_h2d2r_cpp_scan_ld, 2},
+    {"_h2d2r_cpp_nearby_neighbours", (DL_FUNC) &_h2d2r_cpp_nearby_neighbours, 3},
     {"_h2d2r_cpp_pilot_signals", (DL_FUNC) &_h2d2r_cpp_pilot_signals, 1},
-    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 3},
+    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 2},
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
+    {"_h2d2r_cpp_allow_polygenic", (DL_FUNC) &_h2d2r_cpp_allow_polygenic, 2},
     {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},
     {"_h2d2r_cpp_dentist_filter", (DL_FUNC) &_h2d2r_cpp_dentist_filter, 2},
     {"_h2d2r_cpp_pack_vcf", (DL_FUNC) &_h2d2r_cpp_pack_vcf, 3},

@@ -47,8 +47,12 @@ List wrap_fit(const h2d2r::Fit& fit, const Doubles& diagonal) {
 // A set search on a stored fit.
 struct StoredSearch {
   explicit StoredSearch(const List& stored)
-      : candidates{from_one_based(stored["variants"]), stored["level"],
-                   stored["mcse"], stored["a"], stored["ld"]},
+      : candidates{from_one_based(stored["variants"]),
+                   stored["level"],
+                   stored["mcse"],
+                   stored["a"],
+                   stored["information"],
+                   stored["ld"]},
         search(candidates,
                {stored["start"], from_one_based(stored["variant"]),
                 stored["theta"]},
@@ -64,14 +68,15 @@ struct StoredSearch {
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_fine_map(const Rcpp::List& locus, const Rcpp::List& prior,
                   const Rcpp::List& control, const Rcpp::Function& report) {
-  const h2d2r::Likelihood likelihood{locus["mu"], *as<MatrixHandle>(locus["w"]),
-                                     locus["n"], locus["residual_df"],
-                                     locus["in_sample"]};
+  const h2d2r::Likelihood likelihood{
+      locus["mu"],      *as<MatrixHandle>(locus["w"]),
+      locus["n"],       locus["residual_df"],
+      locus["squares"], locus["bounded"]};
   const h2d2r::Prior scales(prior["a"],
                             Rf_isNull(prior["b"])
                                 ? std::nullopt
                                 : std::optional(as<double>(prior["b"])),
-                            prior["smallest_b"], likelihood.n);
+                            likelihood.n);
   const h2d2r::Model model(likelihood, scales);
   const h2d2r::Settings settings{
       control["chains"],

@@ -3,6 +3,7 @@
 
 #include "bind_matrix.h"
 #include "ld/bed.h"
+#include "ld/panel.h"
 #include "model/genotypes.h"
 
 // Genotypes come as a double or integer matrix, a dgCMatrix, or the list that
@@ -101,4 +102,13 @@ Rcpp::RawMatrix cpp_pack_dosages(const Rcpp::NumericMatrix& dosages) {
   Rcpp::RawMatrix packed = Rcpp::no_init(2 * dosages.nrow(), dosages.ncol());
   h2d2r::pack_dosages(dosages.begin(), dosages.size(), packed.begin());
   return packed;
+}
+
+// The `ld` of a reference panel, and each variant's `mean`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_panel_matrix(SEXP genotypes, const Rcpp::IntegerVector& shape,
+                            int threads) {
+  h2d2r::Panel panel = h2d2r::read_panel(as_table(genotypes, shape), threads);
+  return Rcpp::List::create(_["ld"] = as_handle(std::move(panel.ld)),
+                            _["mean"] = panel.mean);
 }

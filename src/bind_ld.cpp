@@ -3,10 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "bind_matrix.h"
 #include "ld/bed.h"
 #include "ld/blocks.h"
+#include "ld/calls_matrix.h"
 #include "ld/genotypes.h"
 #include "ld/tags.h"
+#include "model/dense.h"
 
 // `packed` is always a raw matrix with a column for each variant.
 
@@ -88,13 +91,19 @@ std::vector<int> cpp_split_blocks(const Rcpp::RawMatrix& packed, int people,
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<int> cpp_choose_tags(const Rcpp::NumericMatrix& r,
-                                 const std::vector<double>& z, double min_abs_r,
-                                 double max_log_bf_gap) {
-  return h2d2r::choose_tags(REAL(r), z, {min_abs_r, max_log_bf_gap});
+SEXP cpp_calls_matrix(const Rcpp::RawMatrix& packed, int people, int threads) {
+  return as_handle(h2d2r::stored_if_small(
+      std::make_unique<h2d2r::CallsMatrix>(as_genotypes(packed, people)),
+      threads));
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_sum_r2(const Rcpp::NumericMatrix& r) {
-  return h2d2r::sum_r2(REAL(r), r.ncol());
+std::vector<int> cpp_choose_tags(SEXP ld, const std::vector<double>& z,
+                                 double min_abs_r, double max_log_bf_gap) {
+  return h2d2r::choose_tags(*MatrixHandle(ld), z, {min_abs_r, max_log_bf_gap});
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_sum_r2(SEXP ld, int threads) {
+  return h2d2r::sum_r2(*MatrixHandle(ld), threads);
 }

@@ -5,15 +5,15 @@
 // A view of `entries`, which the handle keeps alive.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_view_matrix(const Rcpp::NumericMatrix& entries) {
-  return MatrixHandle(new h2d2r::Matrix(entries.begin(), entries.ncol()), true,
-                      R_NilValue, entries);
+  return MatrixHandle(new h2d2r::DenseMatrix(entries.begin(), entries.ncol()),
+                      true, R_NilValue, entries);
 }
 
 // diag(scale) entries diag(scale). A zero scale clears its row and column.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_scale_matrix(const Rcpp::NumericMatrix& entries,
                       const std::vector<double>& scale) {
-  return MatrixHandle(h2d2r::Matrix::scaled(entries.begin(), scale).release());
+  return as_handle(h2d2r::DenseMatrix::scaled(entries.begin(), scale));
 }
 
 // Frees a matrix now, since R's collector cannot see how large it is.
@@ -32,5 +32,25 @@ Rcpp::NumericMatrix cpp_multiply_matrix(SEXP handle,
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_combine_columns(SEXP handle, SEXP columns,
                                         const std::vector<float>& weights) {
-  return MatrixHandle(handle)->combine(from_one_based(columns), weights);
+  const MatrixHandle matrix(handle);
+  h2d2r::Effects effects;
+  for (const int j : from_one_based(columns)) {
+    effects.push_back({j, 0, 0, weights[effects.size()]});
+  }
+  h2d2r::Floats sum(h2d2r::padded(matrix->size()));
+  matrix->add_product(effects, 1, sum.data());
+  return {sum.begin(), sum.begin() + matrix->size()};
+}
+
+// The entries at pairs of rows and columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_matrix_entries(SEXP handle,
+                                       const Rcpp::IntegerVector& rows,
+                                       const Rcpp::IntegerVector& columns) {
+  const h2d2r::Matrix& matrix = *MatrixHandle(handle);
+  Rcpp::NumericVector entries(rows.size());
+  for (R_xlen_t i = 0; i < rows.size(); ++i) {
+    entries[i] = matrix(rows[i] - 1, columns[i] - 1);
+  }
+  return entries;
 }

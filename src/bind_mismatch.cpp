@@ -6,50 +6,65 @@
 #include "mismatch/pilot.h"
 #include "mismatch/scan.h"
 #include "mismatch/widen.h"
+#include "model/polygenic.h"
 
 namespace {
 
 using Rcpp::_;
 using Rcpp::List;
 
-h2d2r::Scores as_scores(const List& scores) {
-  return {*Rcpp::as<MatrixHandle>(scores["ld"]),
-          scores["mu"],
-          scores["own"],
-          scores["usable"],
-          scores["threads"],
-          Rcpp::checkUserInterrupt};
+// Holds what Scores only refers to.
+struct Locus {
+  explicit Locus(const List& locus)
+      : neighbours(from_one_based(locus["neighbours"])),
+        scores{*Rcpp::as<MatrixHandle>(locus["ld"]),
+               neighbours,
+               locus["mu"],
+               locus["own"],
+               locus["usable"],
+               locus["threads"],
+               Rcpp::checkUserInterrupt} {}
+
+  std::vector<int> neighbours;
+  h2d2r::Scores scores;
+};
+
+// A column for each variant, with 0 for no neighbour.
+Rcpp::IntegerVector wrap_neighbours(const std::vector<int>& listed) {
+  Rcpp::IntegerVector neighbours = to_one_based(listed);
+  neighbours.attr("dim") =
+      Rcpp::Dimension(h2d2r::kNeighbours, listed.size() / h2d2r::kNeighbours);
+  return neighbours;
 }
 
 }  // namespace
 
-// `neighbours` has a column for each variant, with 0 for no neighbour.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_scan_ld(SEXP ld, int threads) {
   const h2d2r::Scan scan = h2d2r::scan_ld(*MatrixHandle(ld), threads);
-  Rcpp::IntegerVector neighbours = to_one_based(scan.neighbours);
-  neighbours.attr("dim") =
-      Rcpp::Dimension(h2d2r::kNeighbours, scan.peak.size());
-  return List::create(_["neighbours"] = neighbours, _["peak"] = scan.peak,
-                      _["asymmetry"] = scan.asymmetry,
+  return List::create(_["neighbours"] = wrap_neighbours(scan.neighbours),
+                      _["peak"] = scan.peak, _["asymmetry"] = scan.asymmetry,
                       _["has_negative"] = scan.has_negative);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& scores) {
-  const h2d2r::Scores converted = as_scores(scores);
-  const std::vector<int> neighbours = from_one_based(scores["neighbours"]);
-  h2d2r::Pilot pilot(converted, neighbours, {});
+Rcpp::IntegerVector cpp_nearby_neighbours(SEXP ld, SEXP variants, int threads) {
+  return wrap_neighbours(h2d2r::nearby_neighbours(
+      *MatrixHandle(ld), from_one_based(variants), threads));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& locus) {
+  const Locus converted(locus);
+  h2d2r::Pilot pilot(converted.scores, {});
   pilot.finish();
   return to_one_based(pilot.signals());
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size,
-                        bool may_be_exact) {
+Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size) {
   const h2d2r::Diagnosis diagnosis =
-      h2d2r::diagnose(as_scores(scores), from_one_based(scores["neighbours"]),
-                      panel_size, may_be_exact);
+      h2d2r::diagnose(Locus(locus).scores, panel_size);
   std::vector<int> outliers;
   std::vector<int> witnesses;
   std::vector<bool> flipped;
@@ -59,7 +74,11 @@ Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size,
     flipped.push_back(outlier.flipped);
   }
   return List::create(
-      _["tau"] = diagnosis.noise.tau, _["lambda"] = diagnosis.noise.lambda,
+      _["tau"] = diagnosis.model.tau, _["lambda"] = diagnosis.model.lambda,
+      _["score_error"] = diagnosis.model.score_error,
+      _["indefiniteness"] = diagnosis.indefiniteness,
+      _["apparent_size"] = diagnosis.apparent_size,
+      _["shrinkage"] = diagnosis.shrinkage,
       _["outliers"] = to_one_based(outliers),
       _["witnesses"] = to_one_based(witnesses), _["flipped"] = flipped,
       _["signals"] = to_one_based(diagnosis.signals),
@@ -67,12 +86,28 @@ Rcpp::List cpp_diagnose(const Rcpp::List& scores, double panel_size,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_widen(const Rcpp::List& scores, double tau, double lambda,
-                     SEXP signals) {
+Rcpp::List cpp_widen(const Rcpp::List& locus, const Rcpp::List& model,
+                     SEXP signals, const std::vector<double>& maf) {
   h2d2r::Widened widened =
-      h2d2r::widen(as_scores(scores), {tau, lambda}, from_one_based(signals));
+      h2d2r::widen(Locus(locus).scores,
+                   {model["tau"], model["lambda"], model["score_error"]},
+                   from_one_based(signals), maf);
   return List::create(_["mu"] = widened.mu,
-                      _["w"] = MatrixHandle(widened.w.release()));
+                      _["w"] = as_handle(std::move(widened.w)),
+                      _["start"] = to_one_based(widened.signals));
+}
+
+// NULL if the scores show no polygenic background. The result's `w` refers to
+// the likelihood's.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_allow_polygenic(const Rcpp::List& likelihood, int threads) {
+  auto found = h2d2r::allow_polygenic(
+      *Rcpp::as<MatrixHandle>(likelihood["w"]), likelihood["mu"],
+      from_one_based(likelihood["start"]), threads);
+  if (!found) return R_NilValue;
+  return List::create(
+      _["mu"] = found->mu, _["w"] = as_handle(std::move(found->w)),
+      _["variance"] = found->variance, _["squares"] = found->squares);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -86,7 +121,6 @@ Rcpp::NumericVector cpp_dentist_s(const Rcpp::NumericVector& z, double z_other,
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<bool> cpp_dentist_filter(const Rcpp::NumericMatrix& r,
-                                     const std::vector<double>& z) {
-  return h2d2r::dentist_filter(REAL(r), z);
+std::vector<bool> cpp_dentist_filter(SEXP ld, const std::vector<double>& z) {
+  return h2d2r::dentist_filter(*MatrixHandle(ld), z);
 }

@@ -34,23 +34,18 @@ std::vector<int> choose_candidates(const Posterior& posterior,
   return chosen;
 }
 
-Candidates gather_candidates(const Posterior& posterior, const Prior& prior,
-                             const Matrix& ld, int threads) {
+Candidates gather_candidates(const Posterior& posterior, const Model& model,
+                             const Matrix& ld) {
+  const Prior& prior = model.prior;
   Candidates candidates;
   candidates.variants = choose_candidates(posterior, prior);
   for (const int j : candidates.variants) {
     candidates.level.push_back(std::min(std::abs(posterior.sign.mean[j]), 1.0));
     candidates.level_mcse.push_back(posterior.sign.mcse[j]);
     candidates.a.push_back(prior.a()[j]);
+    candidates.information.push_back(model.diagonal[j]);
   }
-  const std::size_t size = candidates.size();
-  candidates.ld.resize(size * size);
-  run_tasks(candidates.size(), threads, [&](int k) {
-    for (int i = 0; i <= k; ++i) {
-      candidates.ld[k * size + i] = candidates.ld[i * size + k] =
-          ld(candidates.variants[i], candidates.variants[k]);
-    }
-  });
+  candidates.ld = ld.among(candidates.variants);
   return candidates;
 }
 
@@ -89,8 +84,7 @@ Fit fine_map(const Model& model, const Matrix& ld, const Settings& settings,
   Fit fit;
   while (true) {
     fit.posterior = sampler.run();
-    fit.candidates =
-        gather_candidates(fit.posterior, model.prior, ld, settings.threads);
+    fit.candidates = gather_candidates(fit.posterior, model, ld);
     const SetSearch search(fit.candidates, fit.posterior.draws,
                            settings.chains);
     fit.sets = search.find(rule.coverage, rule.min_abs_corr);

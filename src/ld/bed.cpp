@@ -46,16 +46,23 @@ void unpack_calls(const std::uint8_t* packed, int people, double missing,
   }
 }
 
-void pack_calls(const double* dosages, int people, std::uint8_t* packed) {
-  std::fill_n(packed, packed_bytes(people), 0);
-  for (int i = 0; i < people; ++i) {
-    const double dosage = dosages[i];
-    const int code = std::isnan(dosage) ? 1
-                     : dosage < 0.5     ? 3
-                     : dosage <= 1.5    ? 2
-                                        : 0;
-    packed[i / 4] |= code << (2 * (i % 4));
+// Without branches, which random genotypes would defeat.
+bool pack_calls(const double* dosages, int people, std::uint8_t* packed) {
+  constexpr std::array<int, 4> kCodes = {1, 3, 2, 0};
+  bool exact = true;
+  for (int first = 0; first < people; first += 4) {
+    int byte = 0;
+    for (int i = 0; i < std::min(4, people - first); ++i) {
+      const double dosage = dosages[first + i];
+      const int called = static_cast<int>(!std::isnan(dosage));
+      const int count =
+          static_cast<int>(dosage >= 0.5) + static_cast<int>(dosage > 1.5);
+      exact &= !(std::abs(dosage - count) > 0);
+      byte |= kCodes[called + count] << (2 * i);
+    }
+    packed[first / 4] = byte;
   }
+  return exact;
 }
 
 void pack_dosages(const double* dosages, std::size_t count,

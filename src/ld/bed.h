@@ -25,7 +25,8 @@ void unpack_calls(const std::uint8_t* packed, int people, double missing,
                   double* dosages);
 
 // One variant's dosages, rounded to the nearest call. NaN is a missing call.
-void pack_calls(const double* dosages, int people, std::uint8_t* packed);
+// Returns whether nothing needed rounding.
+bool pack_calls(const double* dosages, int people, std::uint8_t* packed);
 
 // Dosages from 0 to 2 in two bytes each, at the resolution of a .pgen file.
 void pack_dosages(const double* dosages, std::size_t count,

@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "model/matrix.h"
+
 namespace h2d2r {
 
 struct TagRule {
@@ -13,12 +15,13 @@ struct TagRule {
 
 // Takes variants by falling |z|. Each that has no tag yet becomes the tag of
 // itself and of every free variant that meets the rule. Returns each variant's
-// tag, from 0. `r` is their square correlation matrix.
-std::vector<int> choose_tags(const double* r, const std::vector<double>& z,
+// tag, from 0. A z of NaN comes last.
+std::vector<int> choose_tags(const Matrix& ld, const std::vector<double>& z,
                              const TagRule& rule);
 
-// The sum of squares of each column of a square matrix.
-std::vector<double> sum_r2(const double* r, int size);
+// Each variant's sum of squared correlations. In a large locus, those with
+// distant variants are estimated from a sample of them.
+std::vector<double> sum_r2(const Matrix& ld, int threads);
 
 }  // namespace h2d2r
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "mismatch/scan.h"
+#include "parallel/tasks.h"
 
 namespace h2d2r {
 namespace {
@@ -12,25 +11,30 @@ namespace {
 // Keeps weights modest when neighbours are nearly collinear.
 constexpr float kRidge = 0.005F;
 
-// A term must remove this share of the variance left, over the most terms.
-constexpr float kSmallestGain = 0.3F;
+// A term must remove this share of the variance left.
+constexpr float kSmallestGain = 0.05F;
+
+}  // namespace
 
 // A pivoted Cholesky factorisation of the candidates' covariance.
-template <int kPool, int kTerms>
-Contrast select_contrast(const Scores& scores, int variant,
-                         const int* candidates, int count, int banned) {
+Contrast make_contrast(const Scores& scores, int variant, bool distant) {
+  constexpr int kPool = kNeighbours;
+  constexpr int kTerms = Contrast::kMostTerms;
   using Row = std::array<float, kPool>;
   std::array<int, kPool> pool{};
   Row covariance{};  // with the variant, given the terms so far
   Row variance{};
   int size = 0;
-  for (int i = 0; i < count; ++i) {
-    const int k = candidates[i];
-    if (k < 0 || k == banned || !scores.usable[k]) continue;
-    covariance[size] = scores.ld(k, variant);
-    variance[size] = 1 + kRidge + scores.own[k];
+  for (int i = 0; i < kNeighbours; ++i) {
+    const int k = scores.neighbour(variant, i);
+    if (k < 0 || !scores.usable[k]) continue;
+    if (distant) size = 0;
+    variance[size] = 1 + kRidge + scores.tolerance(k);
     pool[size++] = k;
   }
+  std::array<double, kPool> entries;
+  scores.ld.gather(variant, pool.data(), size, entries.data());
+  std::copy_n(entries.begin(), size, covariance.begin());
 
   Contrast contrast;
   contrast.variant = variant;
@@ -38,7 +42,7 @@ Contrast select_contrast(const Scores& scores, int variant,
   std::array<int, kTerms> pivot{};
   float left = 1;
   for (int& t = contrast.terms; t < kTerms; ++t) {
-    float most = kSmallestGain / kTerms * (left + kRidge);
+    float most = kSmallestGain * (left + kRidge);
     int best = -1;
     for (int i = 0; i < size; ++i) {
       const float square = covariance[i] * covariance[i];
@@ -55,7 +59,8 @@ Contrast select_contrast(const Scores& scores, int variant,
     contrast.weight[t] = covariance[best] / root;
     left -= most;
     Row column{};
-    for (int i = 0; i < size; ++i) column[i] = scores.ld(pool[i], pool[best]);
+    scores.ld.gather(pool[best], pool.data(), size, entries.data());
+    std::copy_n(entries.begin(), size, column.begin());
     for (int s = 0; s < t; ++s) {
       const float entry = factor[s][best];
       for (int i = 0; i < kPool; ++i) column[i] -= entry * factor[s][i];
@@ -70,14 +75,14 @@ Contrast select_contrast(const Scores& scores, int variant,
     factor[t] = column;
   }
 
-  contrast.variance.own = scores.own[variant];
+  contrast.variance.own = scores.tolerance(variant);
   for (int t = contrast.terms - 1; t >= 0; --t) {
     float& weight = contrast.weight[t];
     for (int s = t + 1; s < contrast.terms; ++s) {
       weight -= factor[t][pivot[s]] * contrast.weight[s];
     }
     weight /= factor[t][pivot[t]];
-    const float own = scores.own[contrast.neighbour[t]];
+    const float own = scores.tolerance(contrast.neighbour[t]);
     contrast.variance.lambda += weight * weight;
     contrast.variance.own += weight * weight * own;
     left -= weight * weight * (kRidge + own);
@@ -86,31 +91,19 @@ Contrast select_contrast(const Scores& scores, int variant,
   return contrast;
 }
 
-}  // namespace
-
 bool Contrast::uses(int other) const {
   return std::count(neighbour.begin(), neighbour.begin() + terms, other) > 0;
 }
 
-Contrast near_contrast(const Scores& scores, int variant, const int* candidates,
-                       int count, int banned) {
-  return select_contrast<kNeighbours, 6>(scores, variant, candidates, count,
-                                         banned);
-}
-
-Contrast deep_contrast(const Scores& scores, int variant) {
-  constexpr int kPool = 256;
-  Floats column(scores.size());
-  scores.ld.read(variant, column.data());
-  std::vector<int> pool(scores.size());
-  std::iota(pool.begin(), pool.end(), 0);
-  const int count = std::min(kPool, scores.size());
-  std::nth_element(
-      pool.begin(), pool.begin() + count - 1, pool.end(),
-      [&](int j, int k) { return std::abs(column[j]) > std::abs(column[k]); });
-  std::sort(pool.begin(), pool.begin() + count);
-  return select_contrast<kPool, Contrast::kMostTerms>(
-      scores, variant, pool.data(), count, variant);
+std::vector<Contrast> make_contrasts(const Scores& scores, bool distant) {
+  constexpr int kRun = 256;
+  std::vector<Contrast> contrasts(scores.size());
+  run_ranges(scores.size(), kRun, scores.threads, [&](int begin, int end) {
+    for (int j = begin; j < end; ++j) {
+      contrasts[j] = make_contrast(scores, j, distant);
+    }
+  });
+  return contrasts;
 }
 
 }  // namespace h2d2r

@@ -22,9 +22,9 @@ struct VarianceParts {
 // One variant's score less what a few neighbours predict for it. Real effects
 // nearly cancel in it, so what is left measures the disagreement with LD.
 struct Contrast {
-  static constexpr int kMostTerms = 24;
+  static constexpr int kMostTerms = 6;
 
-  double value(const std::vector<double>& residual) const {
+  double value(const Floats& residual) const {
     double sum = residual[variant];
     for (int i = 0; i < terms; ++i) sum -= weight[i] * residual[neighbour[i]];
     return sum;
@@ -39,14 +39,10 @@ struct Contrast {
   VarianceParts variance;
 };
 
-// These choose the neighbours by forward selection among usable variants.
-
-// From up to kNeighbours candidates, passing over -1 and `banned`.
-Contrast near_contrast(const Scores& scores, int variant, const int* candidates,
-                       int count, int banned = -1);
-
-// From hundreds of candidates, for a variant that no few of them predict well.
-Contrast deep_contrast(const Scores& scores, int variant);
+// Chooses among the usable neighbours by forward selection or, if `distant`,
+// takes the weakest alone.
+Contrast make_contrast(const Scores& scores, int variant, bool distant = false);
+std::vector<Contrast> make_contrasts(const Scores& scores, bool distant);
 
 }  // namespace h2d2r
 

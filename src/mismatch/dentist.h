@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "model/matrix.h"
+
 namespace h2d2r {
 
 // The chi-squared of z given another variant's, with which it has correlation
@@ -10,8 +12,9 @@ namespace h2d2r {
 double dentist_s(double z, double z_other, double r);
 
 // Whether the paper's filter drops each variant, for disagreeing with a more
-// significant one in LD. `r` is their square matrix, and z may be NaN.
-std::vector<bool> dentist_filter(const double* r, const std::vector<double>& z);
+// significant one in LD. z may be NaN.
+std::vector<bool> dentist_filter(const Matrix& ld,
+                                 const std::vector<double>& z);
 
 }  // namespace h2d2r
 

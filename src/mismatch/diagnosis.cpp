@@ -3,52 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mismatch/explanation.h"
 #include "mismatch/noise.h"
-#include "mismatch/scan.h"
-#include "parallel/tasks.h"
+#include "mismatch/shrinkage.h"
 
 namespace h2d2r {
 namespace {
 
-// A panel's errors have heavy tails, so there an outlier must stand out more.
-constexpr Prices kExactPrices{22, 30, true};
-constexpr Prices kPanelPrices{22, 50, false};
-
 // Twice the log likelihood ratio at which LD is no longer taken as exact.
-constexpr double kEvidence = 30;
+constexpr double kEvidence = 12;
 
-// Bounds tau when the panel's size is not given.
-constexpr double kSmallestPanel = 100;
-
-// Neighbours are chosen for predicting well in the panel, and weak signals stay
-// in the residuals. In simulations the two overstate tau by about this factor.
-constexpr double kSelectionBias = 1.08;
-
-constexpr int kRounds = 3;
-
-// Contrasts with the closest neighbours, or with only the most distant one.
-std::vector<Contrast> make_contrasts(const Scores& scores,
-                                     const std::vector<int>& neighbours,
-                                     bool distant) {
-  constexpr int kRun = 256;
-  std::vector<Contrast> contrasts(scores.size());
-  run_ranges(scores.size(), kRun, scores.threads, [&](int begin, int end) {
-    for (int j = begin; j < end; ++j) {
-      const int* listed = &neighbours[j * kNeighbours];
-      const int count = std::find(listed, listed + kNeighbours, -1) - listed;
-      const int skipped = distant ? std::max(count - 1, 0) : 0;
-      contrasts[j] =
-          near_contrast(scores, j, listed + skipped, count - skipped);
-    }
-  });
-  return contrasts;
-}
+// An estimated tau is at most that of a panel of this many people.
+constexpr double kSmallestPanel = 10;
 
 // A panel of B people adds about theta' R theta / B to tau. Only the signals
 // that stand out under that tau count: the rest may be its noise.
-double panel_tau(const Explanation& explanation, double panel_size) {
-  const Pilot& pilot = explanation.pilot();
+double panel_tau(const Pilot& pilot, double panel_size) {
   double tau = 1 + pilot.explained(1) / panel_size;
   for (int step = 0; step < 8; ++step) {
     tau = (tau + 1 + pilot.explained(tau) / panel_size) / 2;
@@ -56,83 +25,148 @@ double panel_tau(const Explanation& explanation, double panel_size) {
   return tau;
 }
 
-// Outliers that are not flips may be the tail of a general error, so each one
-// lowers the bar.
-bool looks_exact(const Explanation& explanation) {
-  NoiseFit fit;
-  fit.add(explanation.scores(), explanation.contrasts(),
-          explanation.pilot().residual());
-  const Noise wide = fit.estimate(1, panel_tau(explanation, kSmallestPanel));
-  const auto lone = std::count_if(
-      explanation.outliers().begin(), explanation.outliers().end(),
-      [](const Outlier& outlier) { return !outlier.flipped; });
-  return fit.evidence(wide, {}) * (1 + lone) < kEvidence;
-}
-
-// Close neighbours alone cannot tell tau from lambda when all have similar r.
-Noise estimate_noise(const Explanation& explanation,
-                     const std::vector<int>& neighbours, double panel_size) {
+Diagnosis report(const Explanation& explanation, const NoiseModel& model) {
   const Scores& scores = explanation.scores();
-  NoiseFit fit;
-  fit.add(scores, explanation.contrasts(), explanation.pilot().residual());
-  fit.add(scores, make_contrasts(scores, neighbours, true),
-          explanation.pilot().residual());
-  if (panel_size > 0) {
-    const double tau = panel_tau(explanation, panel_size);
-    return fit.estimate(tau, tau);
-  }
-  // Where the two can stand in for each other, tau is the safer choice: it
-  // also guards against false signals far from the real ones.
-  const double most_tau = panel_tau(explanation, kSmallestPanel);
-  const Noise both = fit.estimate(1, most_tau);
-  const Noise tau_alone = fit.estimate(1, most_tau, false);
-  Noise noise = fit.evidence(both, tau_alone) > kEvidence ? both : tau_alone;
-  noise.tau = std::max(noise.tau / kSelectionBias, 1.0);
-  return noise;
-}
-
-Diagnosis report(const Explanation& explanation, const Noise& noise) {
-  Diagnosis diagnosis{
-      noise, explanation.outliers(), explanation.pilot().signals(), {}, {}};
+  const Pilot& pilot = explanation.pilot();
+  Diagnosis diagnosis{model,
+                      explanation.outliers(),
+                      pilot.signals(),
+                      {},
+                      {},
+                      shrinkage(scores, pilot.residual())};
   for (const Contrast& contrast : explanation.contrasts()) {
-    diagnosis.expected.push_back(
-        explanation.scores().mu[contrast.variant] -
-        contrast.value(explanation.pilot().residual()));
-    diagnosis.sd.push_back(std::sqrt(contrast.variance.under(noise)));
+    diagnosis.expected.push_back(scores.mu[contrast.variant] -
+                                 contrast.value(pilot.residual()));
+    diagnosis.sd.push_back(std::sqrt(contrast.variance.under(model.overall())));
   }
   return diagnosis;
 }
 
+// Contrasts cover the whole locus. The lead's neighbourhood also shows errors
+// that only many variants together reveal, and LD that is indefinite.
+bool looks_exact(Explanation& explanation) {
+  constexpr Noise kSlightError{1, 0.01};
+  const Scores& scores = explanation.scores();
+  explanation.take_weak_signals();
+  const Floats& residual = explanation.pilot().residual();
+  NoiseFit fit;
+  fit.add(scores, explanation.contrasts(), residual);
+  const Noise wide =
+      fit.estimate(1 + explanation.pilot().explained(1) / kSmallestPanel);
+  if (fit.evidence(wide) >= kEvidence) return false;
+  const Neighbourhood lead(scores, scores.lead());
+  return lead.deviance(residual, {}) <
+         lead.deviance(residual, kSlightError) + kEvidence;
+}
+
+struct Estimate {
+  NoiseModel model;
+  double apparent_size;  // as in Diagnosis
+};
+
+// `distant` contrasts tell tau from lambda where close neighbours all have a
+// similar r.
+Estimate estimate_model(const Explanation& explanation,
+                        const std::vector<Contrast>& distant,
+                        double panel_size) {
+  // Shrinkage by s does the harm of a panel of this many people over s.
+  constexpr double kShrunkPanel = 3;
+  // A known panel's tau gives way only to an estimate this many times as large.
+  constexpr double kKnownMargin = 2;
+  // A panel of B people gives near-copies a variance of about tau / B. This
+  // many times that, and at least kLeastScoreError, is error in the scores.
+  constexpr double kBeyondPanel = 15;
+  constexpr double kLeastScoreError = 0.01;
+  // A smaller tau says little about the size of a panel.
+  constexpr double kClearTau = 5;
+
+  const Scores& scores = explanation.scores();
+  const Pilot& pilot = explanation.pilot();
+  NoiseFit fit;
+  fit.add(scores, explanation.contrasts(), pilot.residual());
+  fit.add(scores, distant, pilot.residual());
+  const double explained = pilot.explained(1);
+  const Noise measured = fit.estimate(1 + explained / kSmallestPanel);
+
+  double inverse_size =
+      std::max(panel_size > 0 ? 1 / panel_size : 0,
+               shrinkage(scores, pilot.residual()) / kShrunkPanel);
+  const double tau =
+      std::max(inverse_size > 0 ? panel_tau(pilot, 1 / inverse_size) : 1,
+               measured.tau / (panel_size > 0 ? kKnownMargin : 1));
+  const double apparent_size = explained / std::max(measured.tau - 1, 1e-9);
+  if (inverse_size == 0) inverse_size = (tau - 1) / std::max(explained, 100.0);
+  const double from_panel = (1 + explained * inverse_size) * inverse_size;
+  const bool in_scores =
+      measured.lambda > kBeyondPanel * from_panel + kLeastScoreError;
+  return {NoiseModel::inexact(tau, in_scores ? measured.lambda : 0),
+          measured.tau > kClearTau ? apparent_size : HUGE_VAL};
+}
+
+// Signals and noise are estimated in turn. The start is wide, so that noise is
+// not first mistaken for signals and outliers.
+Estimate settle_model(const Scores& scores,
+                      const std::vector<Contrast>& contrasts,
+                      double panel_size) {
+  constexpr int kMostRounds = 4;
+  constexpr double kFirstGuess = 50;
+  const std::vector<Contrast> distant = make_contrasts(scores, true);
+  const double strongest = std::pow(scores.mu[scores.lead()], 2);
+  Estimate estimate{
+      NoiseModel::inexact(1 + strongest /
+                                  (panel_size > 0 ? panel_size : kFirstGuess)),
+      HUGE_VAL};
+  for (int round = 0; round < kMostRounds; ++round) {
+    // Under half the noise, the pilot also takes out the weak signals that
+    // would pass for noise.
+    const Noise before = estimate.model.overall();
+    const double share = std::max(0.5, 1 / before.tau);
+    Explanation trial(scores, contrasts,
+                      {share * before.tau, share * before.lambda});
+    trial.search(scores.size() / 10 + 1);
+    estimate = estimate_model(trial, distant, panel_size);
+    if (std::abs(estimate.model.overall().lambda / before.lambda - 1) < 0.15)
+      break;
+  }
+  return estimate;
+}
+
 }  // namespace
 
-Diagnosis diagnose(const Scores& scores, const std::vector<int>& neighbours,
-                   double panel_size, bool may_be_exact) {
-  const std::vector<Contrast> contrasts =
-      make_contrasts(scores, neighbours, false);
-  if (panel_size == 0 && may_be_exact) {
-    Explanation exact(scores, neighbours, contrasts, {});
-    if (exact.search(kExactPrices, 2 + scores.size() / 200) &&
-        looks_exact(exact)) {
-      return report(exact, {});
+Diagnosis diagnose(const Scores& scores, double panel_size) {
+  // An estimated tau is less sure the larger it is, so it is raised to this.
+  constexpr double kCautiousPower = 1.2;
+  // lambda is at least this many times tau times the most negative eigenvalue,
+  // which grows as the root of the number of variants.
+  constexpr double kIndefinite = 2;
+
+  const std::vector<Contrast> contrasts = make_contrasts(scores, false);
+  if (panel_size == 0) {
+    // One score must miss by more than the whole locus may.
+    Explanation exact(scores, contrasts, {1, 5e-4});
+    if (exact.search(scores.size() / 200 + 1)) {
+      // Where one score is wrong, others may be wrong unseen.
+      Diagnosis diagnosis =
+          report(exact, exact.outliers().empty() ? NoiseModel{}
+                                                 : NoiseModel::inexact(1));
+      if (diagnosis.shrinkage == 0 && looks_exact(exact)) return diagnosis;
     }
   }
-  // Start wide, so that noise is not first mistaken for signals and outliers.
-  double strongest = 0;
-  for (const double mu : scores.mu) strongest = std::max(strongest, mu * mu);
-  Noise noise{1 + strongest / (panel_size > 0 ? panel_size : kSmallestPanel),
-              0.1};
-  const int most_lone = scores.size() / 10 + 1;
-  for (int round = 0; round < kRounds; ++round) {
-    // A narrower tau lets the pilot take out weak signals too, which would
-    // otherwise pass for noise.
-    Explanation trial(scores, neighbours, contrasts,
-                      {std::max(noise.tau / 1.5, 1.0), noise.lambda});
-    trial.search(kPanelPrices, most_lone);
-    noise = estimate_noise(trial, neighbours, panel_size);
+  auto [model, apparent_size] = settle_model(scores, contrasts, panel_size);
+  if (panel_size == 0) {
+    model = NoiseModel::inexact(std::pow(model.tau, kCautiousPower),
+                                model.score_error);
   }
-  Explanation final(scores, neighbours, contrasts, noise);
-  final.search(kPanelPrices, most_lone);
-  return report(final, noise);
+  const Neighbourhood lead(scores, scores.lead());
+  const double indefiniteness = lead.indefiniteness();
+  model.lambda += kIndefinite * model.tau * indefiniteness *
+                  std::sqrt(std::min(scores.size(), kMostRead) / lead.size());
+  Explanation explanation(scores, contrasts, model.overall());
+  explanation.search(scores.size() / 10 + 1);
+  Diagnosis diagnosis = report(explanation, model);
+  diagnosis.indefiniteness = indefiniteness;
+  diagnosis.apparent_size = apparent_size;
+  return diagnosis;
 }
 
 }  // namespace h2d2r

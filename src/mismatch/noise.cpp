@@ -10,59 +10,62 @@ namespace {
 // variants cannot widen the likelihood of all.
 constexpr double kLargestChiSquared = 25;
 
+// Weak signals stay in the contrasts that their neighbours predict poorly. A
+// contrast that leaves this much of its variance counts for half.
+constexpr double kTight = 0.1;
+
 }  // namespace
 
 void NoiseFit::add(const Scores& scores, const std::vector<Contrast>& contrasts,
-                   const std::vector<double>& residual) {
+                   const Floats& residual) {
   for (const Contrast& contrast : contrasts) {
     if (contrast.terms == 0 || !scores.usable[contrast.variant]) continue;
     const double value = contrast.value(residual);
-    terms_.push_back({value * value, contrast.variance});
+    terms_.push_back({value * value, contrast.variance,
+                      1 / (1 + contrast.variance.ld / kTight)});
   }
 }
 
 // Each parameter is multiplied by observed over expected squares, weighted by
 // its share of the variance. The start is wide, since a narrow one would cap
 // every real disagreement.
-Noise NoiseFit::estimate(double least_tau, double most_tau,
-                         bool with_lambda) const {
+Noise NoiseFit::estimate(double most_tau) const {
   constexpr int kMostSteps = 40;
-  constexpr double kNegligibleLambda = 1e-4;
-  Noise noise{least_tau, with_lambda ? 0.05 : kNegligibleLambda};
+  constexpr double kNegligibleLambda = 2e-5;
+  Noise noise{1, 0.05};
   for (int step = 0; step < kMostSteps && !terms_.empty(); ++step) {
     Noise observed{1e-9, 0};
     Noise expected{1e-9, 0};
     for (const Term& term : terms_) {
       const double inverse = 1 / term.variance.under(noise);
       const double square = std::min(term.square * inverse, kLargestChiSquared);
-      observed.tau += term.variance.ld * inverse * square;
-      expected.tau += term.variance.ld * inverse;
-      observed.lambda += term.variance.lambda * inverse * square;
-      expected.lambda += term.variance.lambda * inverse;
+      const double weight = term.weight * inverse;
+      observed.tau += term.variance.ld * weight * square;
+      expected.tau += term.variance.ld * weight;
+      observed.lambda += term.variance.lambda * weight * square;
+      expected.lambda += term.variance.lambda * weight;
     }
     const Noise next{
-        std::clamp(noise.tau * observed.tau / expected.tau, least_tau,
-                   most_tau),
-        std::max(
-            with_lambda ? noise.lambda * observed.lambda / expected.lambda : 0,
-            kNegligibleLambda)};
+        std::clamp(noise.tau * observed.tau / expected.tau, 1.0, most_tau),
+        std::max(noise.lambda * observed.lambda / expected.lambda,
+                 kNegligibleLambda)};
     const bool settled = std::abs(next.tau / noise.tau - 1) < 0.005 &&
                          std::abs(next.lambda / noise.lambda - 1) < 0.01;
     noise = next;
     if (settled) break;
   }
-  if (terms_.empty()) noise.lambda = 0;
+  if (terms_.empty() || noise.lambda <= kNegligibleLambda) noise.lambda = 0;
   return noise;
 }
 
-double NoiseFit::evidence(const Noise& noise, const Noise& simpler) const {
+double NoiseFit::evidence(const Noise& noise) const {
   double sum = 0;
   for (const Term& term : terms_) {
-    const double narrow = term.variance.under(simpler);
+    const double narrow = term.variance.under({});
     const double wide = term.variance.under(noise);
-    sum += std::log(narrow / wide) +
-           std::min(term.square / narrow, kLargestChiSquared) *
-               (1 - narrow / wide);
+    sum += term.weight * (std::log(narrow / wide) +
+                          std::min(term.square / narrow, kLargestChiSquared) *
+                              (1 - narrow / wide));
   }
   return sum;
 }

@@ -13,19 +13,19 @@ class NoiseFit {
  public:
   // Takes in the contrasts of usable variants that have a neighbour.
   void add(const Scores& scores, const std::vector<Contrast>& contrasts,
-           const std::vector<double>& residual);
+           const Floats& residual);
 
-  // The maximum, with tau kept within the given bounds.
-  Noise estimate(double least_tau, double most_tau,
-                 bool with_lambda = true) const;
+  // The maximum, with tau kept from 1 to `most_tau`.
+  Noise estimate(double most_tau) const;
 
-  // Twice the log likelihood ratio of `noise` against `simpler`.
-  double evidence(const Noise& noise, const Noise& simpler) const;
+  // Twice the log likelihood ratio of `noise` against exact LD.
+  double evidence(const Noise& noise) const;
 
  private:
   struct Term {
     double square;
     VarianceParts variance;
+    double weight;
   };
 
   std::vector<Term> terms_;

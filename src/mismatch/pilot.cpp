@@ -3,39 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mismatch/scan.h"
 #include "parallel/tasks.h"
-#include "simd/kernels.h"
 
 namespace h2d2r {
 namespace {
 
-// The chi-squared that one effect must gain: a conditional |z| of 4.5.
-constexpr double kEffectPrice = 20;
 constexpr std::size_t kMostSignals = 100;
 
 }  // namespace
 
-Pilot::Pilot(const Scores& scores, const std::vector<int>& neighbours,
-             const Noise& noise)
-    : scores_(scores), neighbours_(neighbours), noise_(noise) {
-  // Effects far beyond the strongest score could explain any error away.
-  double strongest = 100;
-  for (int j = 0; j < scores.size(); ++j) {
-    if (!scores.usable[j]) continue;
-    strongest = std::max(strongest, scores.mu[j] * scores.mu[j]);
-  }
-  prior_precision_ = 1 / (4 * strongest);
+// Effects far beyond the strongest score could explain any error away, so they
+// have a prior SD of twice that score.
+Pilot::Pilot(const Scores& scores, const Noise& noise)
+    : scores_(scores),
+      noise_(noise),
+      prior_precision_(0.25 /
+                       std::max(std::pow(scores.mu[scores.lead()], 2), 100.0)) {
   restart();
 }
 
 void Pilot::restart() {
   signals_.clear();
-  is_signal_.assign(scores_.size(), false);
-  factor_.clear();
-  residual_ = scores_.mu;
-  unexplained_.assign(scores_.size(), 1);
-  gains_.clear();
+  given_.emplace(scores_.ld, scores_.mu);
 }
 
 // The chi-squared gained by an effect that moves `gap` by `left` for each unit,
@@ -49,29 +38,25 @@ double Pilot::gain(double gap, double left, double error) const {
 // A residual inherits the errors of the signals that predict it, taken to be
 // like its own.
 double Pilot::error(int variant) const {
-  return (2 - std::max(unexplained_[variant], 0.0)) *
-         (noise_.lambda + scores_.own[variant]);
-}
-
-double Pilot::covariance(int variant, int other) const {
-  double entry = scores_.ld(other, variant);
-  for (const Floats& column : factor_) entry -= column[variant] * column[other];
-  return entry;
+  return (2 - std::max(given_->variance(variant), 0.0)) *
+         (noise_.lambda + scores_.tolerance(variant));
 }
 
 Pilot::Step Pilot::best_step(double least, int focus) const {
   Step best{-1, -1, least};
   if (signals_.size() >= kMostSignals) return best;
-  std::vector<double> alone(scores_.size(), -1);
+  std::vector<double> alone(scores_.size());
+  for (const int j : signals_) alone[j] = -1;
   for (int j = 0; j < scores_.size(); ++j) {
-    if (!scores_.usable[j] || is_signal_[j]) continue;
-    alone[j] = gain(residual_[j], unexplained_[j], error(j));
+    if (!scores_.usable[j]) alone[j] = -1;
+    if (alone[j] < 0) continue;
+    alone[j] = gain(residual()[j], given_->variance(j), error(j));
     if (alone[j] - kEffectPrice > best.surplus) {
       best = {j, -1, alone[j] - kEffectPrice};
     }
   }
   // Effects that mask each other have no large marginal score.
-  if (best.variant >= 0 || neighbours_.empty()) return best;
+  if (best.variant >= 0) return best;
   if (focus >= 0) return best_pair(focus, focus + 1, alone, best);
   constexpr int kRun = 512;
   std::vector<Step> pairs((scores_.size() + kRun - 1) / kRun);
@@ -90,13 +75,13 @@ Pilot::Step Pilot::best_pair(int begin, int end,
                              Step best) const {
   for (int j = begin; j < end; ++j) {
     for (int i = 0; i < kNeighbours && alone[j] > 0; ++i) {
-      const int k = neighbours_[j * kNeighbours + i];
+      const int k = scores_.neighbour(j, i);
       if (k < 0 || alone[k] < 0) continue;
-      const double shared = covariance(j, k);
-      const double slope = shared / unexplained_[j];
+      const double shared = given_->covariance(j, k);
+      const double slope = shared / given_->variance(j);
       const double surplus = alone[j] - 2 * kEffectPrice +
-                             gain(residual_[k] - slope * residual_[j],
-                                  unexplained_[k] - slope * shared,
+                             gain(residual()[k] - slope * residual()[j],
+                                  given_->variance(k) - slope * shared,
                                   error(k) + slope * slope * error(j));
       if (surplus > best.surplus) best = {j, k, surplus};
     }
@@ -109,50 +94,28 @@ void Pilot::take(const Step& step) {
   if (step.partner >= 0) add(step.partner);
 }
 
-void Pilot::finish() {
-  for (Step step = best_step(); step.variant >= 0; step = best_step()) {
+void Pilot::finish(double price) {
+  while (true) {
+    const Step step = best_step(price - kEffectPrice);
+    if (step.variant < 0) return;
     take(step);
   }
 }
 
+// A score that the signals nearly predict is mostly error, and is shrunk.
 void Pilot::add(int variant) {
-  const int size = scores_.size();
-  Floats column(padded(size));
-  scores_.ld.read(variant, column.data());
-  std::vector<const float*> earlier;
-  Floats coefficients;
-  for (const Floats& other : factor_) {
-    earlier.push_back(other.data());
-    coefficients.push_back(-other[variant]);
-  }
-  kernels().combine(column.data(), earlier.data(), coefficients.data(),
-                    static_cast<int>(earlier.size()), column.data(), size);
-  // A score that the signals nearly predict is mostly error, and is shrunk.
-  const double left = std::max(unexplained_[variant], 0.0);
-  double variance = left + prior_precision_ / 10 +
-                    2 * (1 - left) * noise_.lambda / noise_.tau;
-  // An indefinite R would let it explain more of a variant than is left. Its
-  // errors would then pass for further signals, and theirs for larger ones.
-  for (int j = 0; j < size; ++j) {
-    const double room = std::max(unexplained_[j], 0.0) + 0.01;
-    variance = std::max(variance, column[j] * column[j] / room);
-  }
-  const double root = std::sqrt(variance);
-  const double step = residual_[variant] / root;
-  for (int j = 0; j < size; ++j) {
-    column[j] /= root;
-    residual_[j] -= step * column[j];
-    unexplained_[j] -= column[j] * column[j];
-  }
-  gains_.push_back(step * step);
-  factor_.push_back(std::move(column));
+  const double predicted = 1 - std::clamp(given_->variance(variant), 0.0, 1.0);
+  given_->condition_on(
+      {{variant, prior_precision_ / 10 +
+                     predicted * predicted * noise_.lambda / noise_.tau}});
   signals_.push_back(variant);
-  is_signal_[variant] = true;
 }
 
 double Pilot::explained(double tau) const {
   double sum = 0;
-  for (const double gain : gains_) sum += gain > kEffectPrice * tau ? gain : 0;
+  for (const double y : given_->whitened()) {
+    sum += y * y > kEffectPrice * tau ? y * y : 0;
+  }
   return sum;
 }
 

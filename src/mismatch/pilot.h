@@ -1,18 +1,18 @@
 #ifndef H2D2R_MISMATCH_PILOT_H
 #define H2D2R_MISMATCH_PILOT_H
 
+#include <optional>
 #include <vector>
 
 #include "mismatch/scores.h"
+#include "model/conditioner.h"
 
 namespace h2d2r {
 
 // Forward selection of a locus's signals, singly or in masked pairs.
 class Pilot {
  public:
-  // `neighbours` is as in Scan, or empty.
-  Pilot(const Scores& scores, const std::vector<int>& neighbours,
-        const Noise& noise);
+  Pilot(const Scores& scores, const Noise& noise);
 
   // `surplus` is the chi-squared gained, less the price of the added effects.
   struct Step {
@@ -26,14 +26,14 @@ class Pilot {
   Step best_step(double least = 0, int focus = -1) const;
   void take(const Step& step);
 
-  // Takes every step that has a surplus.
-  void finish();
+  // Takes every step that is worth `price`.
+  void finish(double price = kEffectPrice);
 
   // Refits without any signal whose score has become unusable.
   void drop_unusable();
 
   const std::vector<int>& signals() const { return signals_; }
-  const std::vector<double>& residual() const { return residual_; }
+  const Floats& residual() const { return given_->residual(); }
 
   // theta' R theta of the signals that would stand out under noise of `tau`.
   double explained(double tau) const;
@@ -45,18 +45,12 @@ class Pilot {
   void restart();
   double gain(double gap, double left, double error) const;
   double error(int variant) const;
-  double covariance(int variant, int other) const;
 
   const Scores& scores_;
-  const std::vector<int>& neighbours_;
   Noise noise_;
   double prior_precision_;
   std::vector<int> signals_;
-  std::vector<bool> is_signal_;
-  std::vector<Floats> factor_;
-  std::vector<double> residual_;
-  std::vector<double> unexplained_;  // 1 - R^2 on the signals
-  std::vector<double> gains_;        // in theta' R theta, by signal
+  std::optional<Conditioner> given_;  // the signals
 };
 
 }  // namespace h2d2r

@@ -69,7 +69,7 @@ Scan scan_ld(const Matrix& ld, int threads) {
     Floats peaks(blocks);
     float least = 0;
     for (int j = size * part / kParts; j < size * (part + 1) / kParts; ++j) {
-      ld.read(j, column.data());
+      ld.read_column(j, column.data());
       column[j] = 0;
       const ColumnSummary summary =
           kernels().inspect(column.data(), probe.data(), probe[j],
@@ -86,6 +86,34 @@ Scan scan_ld(const Matrix& ld, int threads) {
   }
   scan.has_negative = *std::min_element(lowest.begin(), lowest.end()) < 0;
   return scan;
+}
+
+std::vector<int> nearby_neighbours(const Matrix& ld,
+                                   const std::vector<int>& variants,
+                                   int threads) {
+  constexpr int kWidth = 24;
+  constexpr int kLength = 5 * kPeakBlock;
+  std::vector<int> neighbours(static_cast<std::size_t>(ld.size()) * kNeighbours,
+                              -1);
+  const int count = static_cast<int>(variants.size());
+  run_ranges(count, kWidth, threads, [&](int begin, int end) {
+    const int first = std::max(begin - (kLength - kWidth) / 2, 0);
+    const int length = std::min(kLength, count - first);
+    std::array<double, kLength> entries;
+    Floats column(kLength);
+    const Floats peaks(kLength / kPeakBlock, 1);
+    for (int i = begin; i < end; ++i) {
+      ld.gather(variants[i], &variants[first], length, entries.data());
+      std::copy_n(entries.begin(), length, column.begin());
+      column[i - first] = 0;
+      int* found = &neighbours[variants[i] * kNeighbours];
+      find_neighbours(column, peaks, i - first, found);
+      for (int k = 0; k < kNeighbours && found[k] >= 0; ++k) {
+        found[k] = variants[first + found[k]];
+      }
+    }
+  });
+  return neighbours;
 }
 
 }  // namespace h2d2r

@@ -25,6 +25,12 @@ struct Scan {
 
 Scan scan_ld(const Matrix& ld, int threads);
 
+// Scan::neighbours for `variants`, each sought among the 70 or so that are
+// listed on either side of it. The time is linear in their number.
+std::vector<int> nearby_neighbours(const Matrix& ld,
+                                   const std::vector<int>& variants,
+                                   int threads);
+
 }  // namespace h2d2r
 
 #endif

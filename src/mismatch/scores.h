@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "mismatch/scan.h"
 #include "model/matrix.h"
 
 namespace h2d2r {
@@ -14,15 +15,20 @@ struct Noise {
   double lambda = 0;
 };
 
-// Summary statistics beside the LD they are to be read with.
+// One study's summary statistics beside the LD they are to be read with.
 struct Scores {
   const Matrix& ld;
+
+  // As in Scan, or empty.
+  const std::vector<int>& neighbours;
+
+  // Zero where there is none.
   std::vector<double> mu;
 
-  // Each score's own error variance, from a smaller sample and from rounding.
+  // Each score's known error variance, from a smaller sample or from rounding.
   std::vector<double> own;
 
-  // Whether each score is to be used.
+  // Whether each score is to be read.
   std::vector<bool> usable;
 
   int threads;
@@ -31,6 +37,28 @@ struct Scores {
   std::function<void()> poll;
 
   int size() const { return ld.size(); }
+
+  // A variant's correlates from the strongest down, then -1.
+  int neighbour(int variant, int rank) const {
+    return neighbours.empty() ? -1 : neighbours[variant * kNeighbours + rank];
+  }
+
+  // The error variance that does not count as disagreement with exact LD. The
+  // tests behind the scores are approximations too.
+  double tolerance(int variant) const {
+    return own[variant] + 5e-5 + 1e-6 * mu[variant] * mu[variant];
+  }
+
+  // The usable variant with the largest score.
+  int lead() const {
+    int best = 0;
+    for (int j = 0; j < size(); ++j) {
+      if (usable[j] && (!usable[best] || mu[j] * mu[j] > mu[best] * mu[best])) {
+        best = j;
+      }
+    }
+    return best;
+  }
 };
 
 }  // namespace h2d2r

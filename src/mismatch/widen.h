@@ -4,22 +4,26 @@
 #include <memory>
 #include <vector>
 
-#include "mismatch/scores.h"
+#include "mismatch/noise_model.h"
 
 namespace h2d2r {
 
 struct Widened {
   std::vector<double> mu;
   std::unique_ptr<Matrix> w;
+
+  // The signals, each moved to the variant whose own score is best.
+  std::vector<int> signals;
 };
 
-// The likelihood of the scores under `noise`: with C their covariance,
-// W = R C^-1 R and mu = R C^-1 (scores). `signals` are read first.
-//
-// In a large locus only a subset of the scores is read: those that are strong,
-// and those that the others predict worst. That is still a true likelihood.
-Widened widen(const Scores& scores, const Noise& noise,
-              const std::vector<int>& signals);
+// The likelihood of the usable scores under `model`. With O the scores read and
+// C their covariance,
+//   W = R[, O] C^-1 R[O, ] + the diagonal of own_scores.h,
+//   mu = R[, O] C^-1 (scores).
+// A score that those already read predict well is not read, which keeps the
+// rank of W low and is still a true likelihood. `maf` may be empty.
+Widened widen(const Scores& scores, const NoiseModel& model,
+              const std::vector<int>& signals, const std::vector<double>& maf);
 
 }  // namespace h2d2r
 

@@ -18,7 +18,7 @@ constexpr int kStepDepth = 192;
 
 // Fills the block whose tiles start at `first` and `other`, and its mirror.
 void Factor::multiply_block(int first, int other, int depth,
-                            Matrix& out) const {
+                            DenseMatrix& out) const {
   const Kernels& kernel = kernels();
   std::vector<float> sums(kBlockRows * kBlockRows);
   const int height = std::min(kBlockRows, rows_ - first * kTileRows);
@@ -43,9 +43,9 @@ void Factor::multiply_block(int first, int other, int depth,
   }
 }
 
-std::unique_ptr<Matrix> Factor::gram(int depth, int threads,
-                                     const std::function<void()>& poll) const {
-  auto product = std::make_unique<Matrix>(rows_);
+std::unique_ptr<DenseMatrix> Factor::gram(
+    int depth, int threads, const std::function<void()>& poll) const {
+  auto product = std::make_unique<DenseMatrix>(rows_);
   const int blocks = (tiles() + kBlockTiles - 1) / kBlockTiles;
   // About a tenth of a second's work for each thread between polls.
   const int slice = threads * std::max(100000 / std::max(depth, 100), 1);
@@ -74,7 +74,7 @@ void multiply(const Matrix& m, const double* x, int count, double* out) {
   for (int first = 0; first < m.size(); first += kSlab) {
     const int depth = std::min(kSlab, m.size() - first);
     for (int t = 0; t < depth; ++t) {
-      m.read(first + t, column.data());
+      m.read_column(first + t, column.data());
       left.set_column(t, column.data());
       for (int c = 0; c < count; ++c) row[c] = x[c * size + first + t];
       right.set_column(t, row.data());

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "model/matrix.h"
+#include "model/dense.h"
 #include "simd/kernels.h"
 
 namespace h2d2r {
@@ -40,11 +40,11 @@ class Factor {
   }
 
   // F F' over the first `depth` columns. `poll` is called often, and may throw.
-  std::unique_ptr<Matrix> gram(int depth, int threads,
-                               const std::function<void()>& poll) const;
+  std::unique_ptr<DenseMatrix> gram(int depth, int threads,
+                                    const std::function<void()>& poll) const;
 
  private:
-  void multiply_block(int first, int other, int depth, Matrix& out) const;
+  void multiply_block(int first, int other, int depth, DenseMatrix& out) const;
 
   int rows_;
   int columns_;

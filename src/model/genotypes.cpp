@@ -104,7 +104,7 @@ Eigen::MatrixXd Standardiser::recall(int tile, int first, int count) const {
   return x;
 }
 
-void add_to(Matrix& sum, Matrix& term) {
+void add_to(DenseMatrix& sum, DenseMatrix& term) {
   for (int j = 0; j < sum.size(); ++j) {
     Eigen::Map<Eigen::VectorXf>(sum.writable_column(j), sum.size()) +=
         Eigen::Map<Eigen::VectorXf>(term.writable_column(j), sum.size());
@@ -124,6 +124,7 @@ GenotypeSummary summarise_genotypes(const GenotypeTable& table,
   GenotypeSummary summary{zeros, zeros, zeros, nullptr};
   Standardiser standardiser(table, regression, summary);
   const Factor factor(table.variants, with_ld ? block : 1);
+  std::unique_ptr<DenseMatrix> ld;
   const int slice = threads * std::max(100000 / table.people, 1);
   for (int first = 0; first < table.people; first += block) {
     const int count = std::min(block, table.people - first);
@@ -141,9 +142,10 @@ GenotypeSummary summarise_genotypes(const GenotypeTable& table,
     }
     if (!with_ld) break;
     auto product = factor.gram(count, threads, poll);
-    if (summary.ld) add_to(*product, *summary.ld);
-    summary.ld = std::move(product);
+    if (ld) add_to(*product, *ld);
+    ld = std::move(product);
   }
+  summary.ld = std::move(ld);
   return summary;
 }
 

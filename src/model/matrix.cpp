@@ -1,65 +1,76 @@
 #include "model/matrix.h"
 
 #include <algorithm>
+#include <array>
 
 #include "simd/kernels.h"
 
 namespace h2d2r {
 
-void Matrix::read(int column, int first, int count, float* out) const {
-  const std::size_t at = offset(column) + first;
-  if (doubles_ != nullptr) {
-    kernels().narrow(doubles_ + at, out, count);
-  } else {
-    std::copy_n(floats_.data() + at, count, out);
+void Matrix::add_product(const Effects& effects, float weight,
+                         float* out) const {
+  Floats entries(padded(size_));
+  const float* pointer = entries.data();
+  for (const Effect& effect : effects) {
+    read_column(effect.variant, entries.data());
+    const float step = weight * effect.theta;
+    kernels().combine(out, &pointer, &step, 1, out, size_);
   }
 }
 
-std::unique_ptr<Matrix> Matrix::scaled(const double* entries,
-                                       const std::vector<double>& scale) {
-  auto matrix = std::make_unique<Matrix>(static_cast<int>(scale.size()));
-  for (int k = 0; k < matrix->size(); ++k) {
-    const double* from = entries + matrix->offset(k);
-    float* to = matrix->writable_column(k);
-    for (int j = 0; j < matrix->size(); ++j) {
-      const double factor = scale[j] * scale[k];
-      to[j] = factor > 0 ? from[j] * factor : 0;
-    }
+// Over the first `count` effects.
+double Matrix::partial_product(int row, const Effects& effects,
+                               std::size_t count) const {
+  constexpr std::size_t kRun = 32;
+  std::array<int, kRun> variants;
+  std::array<double, kRun> entries;
+  double sum = 0;
+  for (std::size_t first = 0; first < count; first += kRun) {
+    const int run = static_cast<int>(std::min(kRun, count - first));
+    for (int i = 0; i < run; ++i) variants[i] = effects[first + i].variant;
+    gather(row, variants.data(), run, entries.data());
+    for (int i = 0; i < run; ++i) sum += entries[i] * effects[first + i].theta;
   }
-  return matrix;
-}
-
-std::vector<double> Matrix::combine(const std::vector<int>& columns,
-                                    const std::vector<float>& weights) const {
-  Floats sum(padded(size_));
-  Floats column(sum.size());
-  const float* entries = column.data();
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    read(columns[i], column.data());
-    kernels().combine(sum.data(), &entries, &weights[i], 1, sum.data(), size_);
-  }
-  return {sum.begin(), sum.begin() + size_};
+  return sum;
 }
 
 double Matrix::product(int row, const Effects& effects) const {
-  double sum = 0;
-  for (const Effect& effect : effects) {
-    sum += (*this)(row, effect.variant) * effect.theta;
-  }
-  return sum;
+  return partial_product(row, effects, effects.size());
 }
 
 double Matrix::quadratic_form(const Effects& effects) const {
   double sum = 0;
   for (std::size_t i = 0; i < effects.size(); ++i) {
-    const int variant = effects[i].variant;
-    double row = 0.5 * (*this)(variant, variant) * effects[i].theta;
-    for (std::size_t k = 0; k < i; ++k) {
-      row += (*this)(variant, effects[k].variant) * effects[k].theta;
-    }
-    sum += 2 * row * effects[i].theta;
+    const int j = effects[i].variant;
+    const double theta = effects[i].theta;
+    sum += theta * (2 * partial_product(j, effects, i) + (*this)(j, j) * theta);
   }
   return sum;
+}
+
+Floats Matrix::column(int column) const {
+  Floats entries(padded(size_));
+  read_column(column, entries.data());
+  return entries;
+}
+
+Floats Matrix::diagonal() const {
+  Floats entries(padded(size_));
+  for (int j = 0; j < size_; ++j) entries[j] = (*this)(j, j);
+  return entries;
+}
+
+std::vector<double> Matrix::among(const std::vector<int>& variants) const {
+  const std::size_t count = variants.size();
+  std::vector<double> entries(count * count);
+  for (std::size_t k = 0; k < count; ++k) {
+    gather(variants[k], variants.data(), static_cast<int>(k) + 1,
+           &entries[k * count]);
+    for (std::size_t i = 0; i < k; ++i) {
+      entries[i * count + k] = entries[k * count + i];
+    }
+  }
+  return entries;
 }
 
 }  // namespace h2d2r

@@ -2,7 +2,6 @@
 #define H2D2R_MODEL_MATRIX_H
 
 #include <cstddef>
-#include <memory>
 #include <vector>
 
 #include "model/effect.h"
@@ -10,50 +9,65 @@
 
 namespace h2d2r {
 
-// A dense symmetric matrix: a view of the caller's doubles, which are never
-// copied, or floats that it owns.
+// Rows [first, first + count) of `width` columns. Column c goes to
+// out + c * stride.
+struct Block {
+  const int* columns;
+  int width;
+  int first;
+  int count;
+  float* out;
+  std::size_t stride;
+};
+
+// A symmetric matrix with a row for each variant, whose entries may be stored
+// or computed when asked for. Every call is safe from any thread.
 class Matrix {
  public:
-  Matrix(const double* entries, int size) : doubles_(entries), size_(size) {}
-
-  // The entries are left for the caller to fill through writable_column().
-  explicit Matrix(int size)
-      : floats_(static_cast<std::size_t>(size) * size), size_(size) {}
-
-  // diag(scale) entries diag(scale), with zeros wherever a scale is zero.
-  static std::unique_ptr<Matrix> scaled(const double* entries,
-                                        const std::vector<double>& scale);
+  explicit Matrix(int size) : size_(size) {}
+  Matrix(const Matrix&) = delete;
+  Matrix& operator=(const Matrix&) = delete;
+  virtual ~Matrix() = default;
 
   int size() const { return size_; }
 
-  double operator()(int row, int column) const {
-    const std::size_t at = offset(column) + row;
-    return doubles_ != nullptr ? doubles_[at] : floats_.data()[at];
-  }
+  // The entries of one column at `count` rows.
+  virtual void gather(int column, const int* rows, int count,
+                      double* out) const = 0;
 
-  // Copies `count` entries of a column, starting at row `first`.
-  void read(int column, int first, int count, float* out) const;
-  void read(int column, float* out) const { read(column, 0, size_, out); }
+  virtual void read(const Block& block) const = 0;
 
-  float* writable_column(int column) { return floats_.data() + offset(column); }
-
-  // The sum of the given columns, each times its weight.
-  std::vector<double> combine(const std::vector<int>& columns,
-                              const std::vector<float>& weights) const;
+  // out += weight * M theta. `out` must have room for padded(size()).
+  virtual void add_product(const Effects& effects, float weight,
+                           float* out) const;
 
   // Row `row` times the effects.
-  double product(int row, const Effects& effects) const;
+  virtual double product(int row, const Effects& effects) const;
 
   // theta' M theta.
-  double quadratic_form(const Effects& effects) const;
+  virtual double quadratic_form(const Effects& effects) const;
 
- private:
-  std::size_t offset(int column) const {
-    return static_cast<std::size_t>(column) * size_;
+  double operator()(int row, int column) const {
+    double entry = 0;
+    gather(column, &row, 1, &entry);
+    return entry;
   }
 
-  const double* doubles_ = nullptr;
-  FloatTable floats_;
+  void read_column(int column, float* out) const {
+    read({&column, 1, 0, size_, out, 0});
+  }
+
+  // Padded for the kernels.
+  Floats column(int column) const;
+  Floats diagonal() const;
+
+  // The rows and columns of `variants`, column-major.
+  std::vector<double> among(const std::vector<int>& variants) const;
+
+ private:
+  double partial_product(int row, const Effects& effects,
+                         std::size_t count) const;
+
   int size_;
 };
 

@@ -18,8 +18,7 @@ constexpr double kSmallestSignal = 3;
 
 }  // namespace
 
-Prior::Prior(std::vector<double> a, std::optional<double> b, double smallest_b,
-             double n)
+Prior::Prior(std::vector<double> a, std::optional<double> b, double n)
     : a_(std::move(a)),
       a_sum_(std::accumulate(a_.begin(), a_.end(), 0.0)),
       b_(b),
@@ -27,18 +26,17 @@ Prior::Prior(std::vector<double> a, std::optional<double> b, double smallest_b,
   const double largest_b =
       b.value_or(n * std::max(1.0, a_sum_ / kSmallestSignal));
   threshold_ = kThreshold * std::min(1.0, n / largest_b);
-  if (!b) integrate_b(smallest_b, largest_b);
+  if (!b) integrate_b(largest_b);
 }
 
-void Prior::integrate_b(double smallest_b, double largest_b) {
+void Prior::integrate_b(double largest_b) {
   origin_ = n_ / largest_b;
   step_ = std::log1p(n_ / origin_) / (kTableSize - 1);
   std::vector<double> log_b(kGridSize);
   std::vector<double> b(kGridSize);
   std::vector<double> log_constant(kGridSize);
   for (int g = 0; g < kGridSize; ++g) {
-    log_b[g] = std::log(smallest_b) +
-               std::log(largest_b / smallest_b) * g / (kGridSize - 1);
+    log_b[g] = std::log(largest_b) * g / (kGridSize - 1);
     b[g] = std::exp(log_b[g]);
     log_constant[g] = std::lgamma(a_sum_ + b[g]) - std::lgamma(b[g]);
   }

@@ -11,12 +11,11 @@ namespace h2d2r {
 // density a (scale / threshold)^a in log scale, and the state as a whole has
 // the factor exp(log_factor(sum of the active scales)).
 //
-// Without a given b, log b is uniform above `smallest_b`, and is
+// Without a given b, log b is uniform above zero, and is
 // integrated out of that factor.
 class Prior {
  public:
-  Prior(std::vector<double> a, std::optional<double> b, double smallest_b,
-        double n);
+  Prior(std::vector<double> a, std::optional<double> b, double n);
 
   const std::vector<double>& a() const { return a_; }
   double a_sum() const { return a_sum_; }
@@ -28,7 +27,7 @@ class Prior {
   double expected_log_b(double total_scale) const;
 
  private:
-  void integrate_b(double smallest_b, double largest_b);
+  void integrate_b(double largest_b);
   double interpolate(const std::vector<double>& table,
                      double total_scale) const;
 

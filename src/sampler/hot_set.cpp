@@ -71,9 +71,11 @@ void HotSet::measure_closeness(const Model& model) {
   keep_best(leads, promise_, kMostLeads);
   for (const int lead : leads) {
     if (closeness_[lead] > kSameSignal) continue;
-    const double weight = std::min(3 * promise_[lead], 1.0) / w(lead, lead);
+    const double weight =
+        std::min(3 * promise_[lead], 1.0) / model.diagonal[lead];
+    const Floats column = w.column(lead);
     for (const int j : ranked_) {
-      const double entry = w(j, lead);
+      const double entry = column[j];
       closeness_[j] =
           std::max(closeness_[j], weight * entry * entry / model.diagonal[j]);
     }

@@ -29,7 +29,7 @@ void SignalMoves::sweep(Columns& columns, const ModeMoves& moves,
   for (int i = 0; i < moves.substitutions; ++i) {
     substitution_.make(*moves.reserves, collapsed_);
   }
-  if (!model_.likelihood.in_sample) collapsed_.check_bounded();
+  if (!model_.likelihood.bounded) collapsed_.check_bounded();
   collapsed_.close(state_);
 }
 

@@ -85,7 +85,8 @@ void update_precision(const Model& model, State& state) {
   constexpr double kSmallestResidual = 1e-4;
   const Likelihood& likelihood = model.likelihood;
   if (likelihood.residual_df == 0) return;
-  double squares = likelihood.n + likelihood.w.quadratic_form(state.effects);
+  double squares =
+      likelihood.squares + likelihood.w.quadratic_form(state.effects);
   for (const Effect& effect : state.effects) {
     squares -= 2 * effect.theta * likelihood.mu[effect.variant];
   }

@@ -1,6 +1,7 @@
 #ifndef H2D2R_SAMPLER_STATE_H
 #define H2D2R_SAMPLER_STATE_H
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <utility>
@@ -17,10 +18,12 @@ namespace h2d2r {
 struct Model {
   Model(const Likelihood& likelihood, const Prior& prior)
       : likelihood(likelihood), prior(prior), scales(prior.threshold()) {
+    // Ratios to the diagonal must be finite for a variant that no score tags.
+    constexpr double kNoInformation = 1e-12;
     double sum = 0;
     for (const double a : prior.a()) cumulative_a.push_back(sum += a);
     for (int j = 0; j < likelihood.size(); ++j) {
-      diagonal.push_back(likelihood.w(j, j));
+      diagonal.push_back(std::max(likelihood.w(j, j), kNoInformation));
     }
   }
 

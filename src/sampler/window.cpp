@@ -71,24 +71,24 @@ void Window::lay_out(const Model& model) {
 // Transposes the sites' columns in blocks that fit the cache.
 void Window::copy_rows(const Matrix& w, int threads) {
   constexpr int kRows = 256;
-  constexpr int kSites = 8;
+  constexpr int kSites = 24;
   const int stride = padded(size());
   run_ranges(w.size(), kRows, threads, [&](int first, int end) {
     const int count = end - first;
     float* out = rows_.data() + static_cast<std::size_t>(first) * stride;
     float buffer[kSites][kRows];
     for (int start = 0; start < stride; start += kSites) {
-      for (int j = 0; j < kSites; ++j) {
-        if (start + j < size()) {
-          w.read(variants_[start + j], first, count, buffer[j]);
-        } else {
-          std::fill_n(buffer[j], count, 0.0F);
-        }
-      }
-      for (int i = 0; i < count; ++i) {
+      const int width = std::clamp(size() - start, 0, kSites);
+      w.read({variants_.data() + std::min(start, size()), width, first, count,
+              buffer[0], kRows});
+      for (int j = width; j < kSites; ++j) std::fill_n(buffer[j], count, 0.0F);
+      for (int eight = 0; eight < std::min(kSites, stride - start);
+           eight += 8) {
+        for (int i = 0; i < count; ++i) {
 #pragma GCC unroll 8
-        for (int j = 0; j < kSites; ++j) {
-          out[i * stride + start + j] = buffer[j][i];
+          for (int j = eight; j < eight + 8; ++j) {
+            out[i * stride + start + j] = buffer[j][i];
+          }
         }
       }
     }
@@ -132,11 +132,16 @@ const float* Columns::narrowed(int variant) {
   }
   spare->variant = variant;
   spare->last_visit = visit_;
-  w_.read(variant, spare->values.data());
+  w_.read_column(variant, spare->values.data());
   return spare->values.data();
 }
 
 void Columns::subtract(const float* base, const Effects& effects, float* out) {
+  if (!window_->is_grouped()) {
+    std::copy_n(base, padded(w_.size()), out);
+    w_.add_product(effects, -1, out);
+    return;
+  }
   pointers_.clear();
   coefficients_.clear();
   for (const Effect& effect : effects) {

@@ -133,8 +133,12 @@ CredibleSet SetSearch::measure(std::vector<int> members) const {
 
 // The data and the prior cannot tell twins apart, so they share their fate.
 bool SetSearch::are_twins(int i, int k) const {
-  return std::abs(candidates_.r(i, k)) > 1 - 1e-5 &&
-         candidates_.a[i] == candidates_.a[k];
+  constexpr double kRounding = 1e-5;
+  const std::vector<double>& information = candidates_.information;
+  return std::abs(candidates_.r(i, k)) > 1 - kRounding &&
+         candidates_.a[i] == candidates_.a[k] &&
+         std::abs(information[i] - information[k]) <=
+             kRounding * information[i];
 }
 
 std::vector<int> SetSearch::neighbours(int seed, double min_abs_corr,

@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "model/matrix.h"
 #include "sampler/draws.h"
 
 namespace h2d2r {
@@ -14,7 +13,8 @@ struct Candidates {
   std::vector<double> level;
   std::vector<double> level_mcse;
   std::vector<double> a;
-  std::vector<double> ld;  // column-major
+  std::vector<double> information;  // the diagonal of W
+  std::vector<double> ld;           // column-major
 
   int size() const { return static_cast<int>(variants.size()); }
   double r(int i, int k) const {

@@ -1,5 +1,6 @@
 #include "simd/kernels.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>

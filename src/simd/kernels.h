@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstddef>
 
 namespace h2d2r {
 
@@ -12,6 +13,9 @@ constexpr float kUnavailable = -1e30F;
 // Rows in one tile of a factor, and columns in one product of two tiles.
 constexpr int kTileRows = 16;
 constexpr int kTileColumns = 4;
+
+// Rows that Kernels::dot_rows takes at once.
+constexpr int kDotRows = 4;
 
 // Entries that share one peak in Kernels::inspect.
 constexpr int kPeakBlock = 32;
@@ -122,6 +126,25 @@ struct Kernels {
   // have kTileRows floats for each t.
   void (*multiply_tiles)(const float* left, const float* right, int depth,
                          float* out, int stride);
+
+  // These take rows that are `length` apart, a multiple of 8, and as long.
+
+  // out[c * stride + r] = row r . others[c], for `count` rows and `width`
+  // others. Up to kDotRows - 1 rows past the last are read.
+  void (*dot_rows)(const float* rows, int length, int count,
+                   const float* const* others, int width, float* out,
+                   std::size_t stride);
+
+  // out[i] = row listed[i] . other.
+  void (*dot_listed)(const float* rows, int length, const int* listed,
+                     int count, const float* other, double* out);
+
+  // The largest c^2 / (max(variance, 0) + slack).
+  float (*largest_claim)(const float* c, const float* variance,
+                         const float* slack, int size);
+
+  // out -= x. `out` needs no padding.
+  void (*subtract)(const float* x, float* out, int size);
 };
 
 // The fastest kernels that this CPU runs.

@@ -5,6 +5,7 @@
 using Vec = float __attribute__((vector_size(4 * kWidth)));
 using Ints = std::int32_t __attribute__((vector_size(4 * kWidth)));
 using Doubles = double __attribute__((vector_size(8 * kWidth)));
+using Quad = float __attribute__((vector_size(16)));
 using Half = double __attribute__((vector_size(4 * kWidth)));
 
 H2D2R_KERNEL Half load(const double* from) {
@@ -335,7 +336,99 @@ H2D2R_KERNEL void multiply_tiles(const float* left, const float* right,
   }
 }
 
+// The sums of the lanes of four vectors.
+H2D2R_KERNEL Quad lane_sums(const Vec* x) {
+  Quad q[4];
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) {
+    Quad halves[2] = {};
+    std::memcpy(halves, &x[i], sizeof(Vec));
+    q[i] = halves[0] + halves[1];
+  }
+  const Quad left = Quad{q[0][0], q[1][0], q[0][1], q[1][1]} +
+                    Quad{q[0][2], q[1][2], q[0][3], q[1][3]};
+  const Quad right = Quad{q[2][0], q[3][0], q[2][1], q[3][1]} +
+                     Quad{q[2][2], q[3][2], q[2][3], q[3][3]};
+  return Quad{left[0], left[1], right[0], right[1]} +
+         Quad{left[2], left[3], right[2], right[3]};
+}
+
+// The products of kDotRows rows with kOthers others.
+template <int kOthers>
+H2D2R_KERNEL void dot_tile(const float* const* row, const float* const* others,
+                           int length, Quad* out) {
+  Vec sum[kOthers][kDotRows] = {};
+  for (int t = 0; t < length; t += kWidth) {
+#pragma GCC unroll 4
+    for (int r = 0; r < kDotRows; ++r) {
+      const Vec x = load(row[r] + t);
+#pragma GCC unroll 4
+      for (int c = 0; c < kOthers; ++c) sum[c][r] += x * load(others[c] + t);
+    }
+  }
+#pragma GCC unroll 4
+  for (int c = 0; c < kOthers; ++c) out[c] = lane_sums(sum[c]);
+}
+
+H2D2R_KERNEL void dot_rows(const float* rows, int length, int count,
+                           const float* const* others, int width, float* out,
+                           std::size_t stride) {
+  for (int r = 0; r < count; r += kDotRows, rows += kDotRows * length) {
+    const float* row[] = {rows, rows + length, rows + 2 * length,
+                          rows + 3 * length};
+    for (int c = 0; c < width;) {
+      Quad sums[3];
+      const int done = c + 3 <= width ? 3 : 1;
+      if (done == 3) {
+        dot_tile<3>(row, others + c, length, sums);
+      } else {
+        dot_tile<1>(row, others + c, length, sums);
+      }
+      for (int i = 0; i < done; ++i, ++c) {
+        float* to = out + c * stride + r;
+        if (r + kDotRows <= count) {
+          std::memcpy(to, &sums[i], sizeof(Quad));
+        } else {
+          for (int k = 0; r + k < count; ++k) to[k] = sums[i][k];
+        }
+      }
+    }
+  }
+}
+
+H2D2R_KERNEL void dot_listed(const float* rows, int length, const int* listed,
+                             int count, const float* other, double* out) {
+  for (int i = 0; i < count; i += kDotRows) {
+    const float* row[kDotRows];
+    for (int r = 0; r < kDotRows; ++r) {
+      row[r] =
+          rows + std::ptrdiff_t{listed[std::min(i + r, count - 1)]} * length;
+    }
+    Quad sums;
+    dot_tile<1>(row, &other, length, &sums);
+    for (int r = 0; r < kDotRows && i + r < count; ++r) out[i + r] = sums[r];
+  }
+}
+
+H2D2R_KERNEL float largest_claim(const float* c, const float* variance,
+                                 const float* slack, int size) {
+  Vec most{};
+  for (int j = 0; j < size; j += kWidth) {
+    const Vec x = load(c + j);
+    const Vec room = larger(load(variance + j), Vec{}) + load(slack + j);
+    most = larger(most, x * x / room);
+  }
+  return largest_lane(most);
+}
+
+H2D2R_KERNEL void subtract(const float* x, float* out, int size) {
+  int j = 0;
+  for (; j + kWidth <= size; j += kWidth) add_to(out + j, -load(x + j));
+  for (; j < size; ++j) out[j] -= x[j];
+}
+
 constexpr Kernels kTable{
-    kWidth,       narrow,  combine,       add_outer,   multiply_left,
-    condition,    weigh,   add_moments,   add_dormant, score_subsets,
-    exponentiate, inspect, multiply_tiles};
+    kWidth,        narrow,  combine,        add_outer,   multiply_left,
+    condition,     weigh,   add_moments,    add_dormant, score_subsets,
+    exponentiate,  inspect, multiply_tiles, dot_rows,    dot_listed,
+    largest_claim, subtract};

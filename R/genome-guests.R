@@ -1,0 +1,96 @@
+# Long-range LD can carry one signal into several regions, and each would give
+# it a set. So a region is fitted together with its guests: the variants of
+# other regions that share one of its signals.
+
+# A variant takes part in a signal from this |z|.
+least_linked_z <- 4
+
+# For each region, the rows of `variants` that are its guests.
+find_guests <- function(variants, regions, shared) {
+  spans <- region_spans(regions, variants)
+  strong <- lapply(seq_len(nrow(regions)), function(i) {
+    rows <- seq(spans$first[i], length.out = spans$last[i] - spans$first[i] + 1)
+    strongest_rows(rows, variants$z)
+  })
+  ld_among_rows <- function(rows) {
+    panel_ld(shared$panel, variants$index[rows],
+             threads = shared$settings$control$threads)
+  }
+  people <- panel_size(shared$panel)
+  shares <- function(hosts, others) {
+    r <- ld_among_rows(c(hosts, others))
+    r <- r[length(hosts) + seq_along(others), seq_along(hosts), drop = FALSE]
+    shares_signal(r, variants$z[others], variants$z[hosts], people)
+  }
+  guests <- vector("list", nrow(regions))
+  for (here in rows_by_chromosome(regions$chr)) {
+    here <- here[lengths(strong[here]) > 0]
+    if (length(here) < 2) next
+    leads <- lapply(strong[here], function(rows) {
+      rows[distinct_signals(ld_among_rows(rows))]
+    })
+    home <- rep(here, lengths(leads))
+    leads <- unlist(leads)
+    z <- variants$z[leads]
+    linked <- shares_signal(ld_among_rows(leads), z, z, people)
+    for (i in here) {
+      near <- unique(home[rowSums(linked[, home == i, drop = FALSE]) > 0])
+      rows <- unique(unlist(strong[near]))
+      rows <- rows[rows < spans$first[i] | rows > spans$last[i]]
+      if (length(rows)) {
+        guests[[i]] <- rows[rowSums(shares(leads[home == i], rows)) > 0]
+      }
+    }
+  }
+  guests
+}
+
+# Up to `most` of the rows that take part in a signal, the strongest first.
+strongest_rows <- function(rows, z, most = 250) {
+  rows <- rows[which(abs(z[rows]) > least_linked_z)]
+  utils::head(rows[order(-abs(z[rows]))], most)
+}
+
+# Up to `most` of these variants, in order, each distinct from those before it.
+distinct_signals <- function(R, most = 20) {
+  tag <- choose_tags(cpp_view_matrix(R), numeric(ncol(R)), threshold = 0.7)
+  utils::head(unique(tag), most)
+}
+
+# Whether each variant (rows of `r`) would account for a third of each host's
+# z-score, through LD that is five standard errors from zero.
+shares_signal <- function(r, z, host_z, people) {
+  abs(r) > 5 / sqrt(people) & r * outer(z, host_z, "/") > 1 / 3
+}
+
+# A region's result without its guests, which are its last `variants`. A set is
+# kept by the region that holds its strongest member, and the other regions'
+# members are listed as `visitors`.
+part_from_guests <- function(variants, sets, guests) {
+  count <- length(variants$z) - length(guests)
+  is_guest <- seq_along(variants$z) > count
+  ranked <- order(-abs(variants$z))
+  strongest <- ranked[match(seq_along(sets$cl), variants$cs[ranked])]
+  kept <- which(!is_guest[strongest])
+  variants$cs <- match(variants$cs, kept)
+  # Pruning may have made a guest the tag of one of the region's variants.
+  foreign <- which(variants$tag > count)
+  variants$tag[foreign] <- foreign
+  visiting <- !is.na(variants$cs[is_guest])
+  list(
+    variants = lapply(variants, `[`, !is_guest), sets = lapply(sets, `[`, kept),
+    visitors = list(row = guests[visiting], cs = variants$cs[is_guest][visiting])
+  )
+}
+
+# Gives visitors the name of their set. `rows` are the study's rows that `cs`
+# stands for, and `prefixes` start the names of each region's sets.
+label_guests <- function(cs, rows, results, prefixes) {
+  for (i in seq_along(results)) {
+    visitors <- results[[i]]$visitors
+    if (length(visitors$row) == 0) next
+    at <- match(visitors$row, rows)
+    cs[at] <- fill_gaps(cs[at], paste0(prefixes[i], visitors$cs))
+  }
+  cs
+}

@@ -1,0 +1,91 @@
+# The fit of one region of a GWAS; see fit_region().
+fit_gwas_region <- function(task, shared) {
+  variants <- task$variants
+  variants$unmeasured <- variants$unmeasured %||% NA_character_
+  options <- run_options(shared$settings)
+  threads <- options$control$threads
+  ld <- region_ld(shared$panel, variants, threads)
+  on.exit(cpp_release_matrix(ld$handle))
+  z <- variants$z
+  if (shared$dentist) {
+    outliers <- cpp_dentist_filter(ld$handle, z)
+    variants$unmeasured[outliers] <- "DENTIST-S outlier"
+    variants$z[outliers] <- NA
+  }
+  tag <- rows <- seq_along(z)
+  if (!is.null(shared$prune)) {
+    tag <- choose_tags(ld$handle, variants$z, shared$prune)
+  }
+  tags <- which(tag == rows)
+  total <- rowsum(variants$weight, tag)[match(tag, tags)]
+  found <- list(
+    z = z, ld_score = ld_scores(ld$handle, panel_size(shared$panel), threads),
+    tag = tag, column = match(tag, tags), share = variants$weight / total,
+    sign = sign(cpp_matrix_entries(ld$handle, rows, tag)),
+    unmeasured = variants$unmeasured
+  )
+  if (length(tags) < length(rows)) {
+    variants <- take_rows(variants, tags)
+    cpp_release_matrix(ld$handle)
+    ld <- region_ld(shared$panel, variants, threads)
+  }
+  options$prior_weights <- (total / tabulate(tag)[tag])[tags]
+  options$position <- variants$pos
+  list(fit = fit_summary_locus(region_locus(variants, ld, options), options),
+       variants = found)
+}
+
+# What h2d2_rss() would make of a run's settings, with its own defaults.
+run_options <- function(settings) {
+  read_options <- h2d2_rss
+  body(read_options) <- quote(summary_options(environment()))
+  do.call(read_options, settings)
+}
+
+region_ld <- function(panel, variants, threads) {
+  check_region_size(nrow(variants))
+  packed <- panel_packed(panel, variants$index)
+  ld_of_panel(cpp_calls_matrix(packed, panel_size(panel), threads),
+              frequency = variants$maf)
+}
+
+region_locus <- function(variants, ld, options) {
+  locus <- summary_locus(
+    variants$z, variants$n, ld, variants$variant, options$z_method,
+    options$control$threads, variants$z_error %||% 0
+  )
+  locus$unmeasured <- which(!is_measured(variants))
+  locus$reason[locus$unmeasured] <- variants$unmeasured[locus$unmeasured]
+  locus
+}
+
+# Stops before a long run if the panel fails at most of the strongest signals.
+check_panel_suits <- function(variants, shared, probes = 5, reach = 250) {
+  options <- run_options(shared$settings)
+  if (takes_as_exact(options)) {
+    return(invisible())
+  }
+  measured <- which(is_measured(variants))
+  size <- abs(variants$z[measured])
+  faults <- list()
+  while (length(faults) < probes && any(size >= 0)) {
+    lead <- which.max(size)
+    near <- max(lead - reach, 1):min(lead + reach, length(size))
+    size[near] <- -1
+    rows <- measured[near]
+    rows <- rows[variants$chr[rows] == variants$chr[measured[lead]]]
+    faults <- c(faults, list(
+      panel_fault(take_rows(variants, rows), shared$panel, options)
+    ))
+  }
+  if (mean(lengths(faults) > 0) >= 0.5) stop_fault(Find(length, faults))
+}
+
+panel_fault <- function(variants, panel, options) {
+  ld <- region_ld(panel, variants, options$control$threads)
+  on.exit(cpp_release_matrix(ld$handle))
+  locus <- region_locus(variants, ld, options)
+  sign_fault(locus) %||% damage_fault(
+    diagnose_scores(locus, as_panel_size(options$R_finite, locus))
+  )
+}
