@@ -73,7 +73,7 @@ Eigen::MatrixXd cross_product(const Conditioner& given) {
 // The maximum likelihood of y ~ N(0, I + variance * A), or zero unless it gains
 // kEvidence. A is made tridiagonal, so each trial costs only its size.
 double estimate_variance(const Eigen::MatrixXd& a, const Eigen::VectorXd& y) {
-  constexpr double kEvidence = 3;
+  constexpr double kEvidence = 2;
   constexpr double kLargest = 1;
   constexpr int kTrials = 24;
   const Eigen::Tridiagonalization<Eigen::MatrixXd> reduced(a);
