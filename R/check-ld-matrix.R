@@ -61,19 +61,20 @@ align_matrix <- function(x, variants, name, source) {
   if (identical(at, seq_len(nrow(x)))) x else x[at, at, drop = FALSE]
 }
 
-# Checks `R` in one pass, and mends faults that have only one reading.
+# Checks `R` in one pass, and mends faults that have only one reading. The
+# result also holds the mended `R`.
 ld_from_matrix <- function(R, variants, threads) {
   scanned <- function(R, absent = FALSE) {
     handle <- cpp_view_matrix(R)
-    list(R = R, ld = new_ld(handle, absent, cpp_scan_ld(handle, threads)))
+    c(new_ld(handle, absent, cpp_scan_ld(handle, threads)), list(R = R))
   }
-  read <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) scanned(R)
-  if (is.null(read) || !isTRUE(all(abs(read$ld$scan$asymmetry) < 0.01))) {
+  ld <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) scanned(R)
+  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
     mended <- mend_ld(R, variants)
-    read <- scanned(mended$R, mended$absent)
+    ld <- scanned(mended$R, mended$absent)
   }
-  check_scan(read$ld$scan, read$R, "R", variants)
-  read$ld
+  check_scan(ld$scan, ld$R, "R", variants)
+  ld
 }
 
 # A copy of `R` as whole correlations, and which variants are `absent` from it.

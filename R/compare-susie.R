@@ -123,7 +123,7 @@ susie_input <- function(z, R, n, arguments) {
   z <- as_numeric_vector(z, "z")
   R <- as_square_matrix(R, "R")
   variants <- locus_variants(z, R)
-  ld <- prepare_ld(align_matrix(R, variants, "R", "z"), variants, threads = 1)
+  ld <- ld_from_matrix(align_matrix(R, variants, "R", "z"), variants, 1)
   missing <- is.na(z) | ld$absent
   if (any(missing)) {
     stop_h2d2(

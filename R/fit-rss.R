@@ -1,17 +1,19 @@
 #' Fine-map a locus from summary statistics
 #'
-#' Samples the h2-D2 posterior from z-scores and an LD matrix, and finds
-#' credible sets. It takes the place of `susieR::susie_rss()`.
+#' Samples the h2-D2 posterior from z-scores and either an LD matrix or a
+#' reference panel's genotypes, and finds credible sets. It takes the place of
+#' `susieR::susie_rss()`.
 #'
-#' By default the fit first measures how far `z` and `R` disagree, as
-#' [check_ld()] does. Single wrong variants are set aside with a warning, faults
-#' of the whole input are errors, and the likelihood is widened only as far as
-#' the data ask. See `vignette("reference-ld")`.
+#' By default the fit first measures how far `z` and the LD disagree, as
+#' [check_ld()] does. Single wrong scores are set aside with a warning, faults of
+#' the whole input are errors, and the likelihood allows for the rest. See
+#' `vignette("reference-ld")`.
 #'
 #' One fit takes at most 50,000 variants, whose `a` sum to at most 250, and
 #' z-scores up to 3,000.
 #'
-#' @param z Numeric vector of signed z-scores. A variant with `NA` is set aside.
+#' @param z Numeric vector of signed z-scores. A variant with `NA` stays a
+#'   candidate, judged by its LD with the others.
 #' @param R Numeric matrix, data frame or `Matrix` of signed correlations
 #'   between the variants, for the alleles that `z` refers to. If both carry
 #'   variant names, `R` is put in the order of `z`.
@@ -19,8 +21,12 @@
 #'   size. For a binary trait, cases plus controls.
 #' @param ... Arguments that only SuSiE needs, such as `L` and `refine`, are
 #'   ignored with a message. Any other is an error.
+#' @param X Numeric matrix, data frame or sparse `Matrix` of a reference panel's
+#'   genotypes, with a row for each person, in place of `R`. A missing genotype
+#'   gets its variant's mean.
 #' @param bhat,shat Numeric vectors of effect estimates and their standard
-#'   errors, in place of `z`. With them, [coef()] gives per-allele effects.
+#'   errors, in place of `z`. With them, [coef()] gives per-allele effects,
+#'   though for a variant without a score it needs `maf` or `X`, and is else 0.
 #' @param var_y Number. The trait's variance, which sets the units of
 #'   `residual_variance`.
 #' @param z_method `"wald"` for statistics from linear regression, or `"score"`
@@ -42,14 +48,20 @@
 #' @param estimate_residual_variance `TRUE` or `FALSE`. Whether to learn the
 #'   residual variance, which needs in-sample LD. It stays at 1 when the
 #'   likelihood is widened.
-#' @param R_finite Number of people in the panel that `R` came from, or `NULL`
-#'   if unknown or in-sample.
+#' @param R_finite Number of people in the panel that the LD came from; `FALSE`
+#'   if it is the study's own; or `NULL`, which means the rows of `X`, and for
+#'   `R` that it is unknown.
 #' @param R_mismatch `"auto"` (or susieR's `"eb"`) to allow for disagreement
 #'   between `z` and `R`, or `"none"` to take `R` as exact. If `"none"` leaves
 #'   the effects unbounded, the fit warns and falls back on `"auto"`. Giving
 #'   `R_finite` implies `"auto"`.
+#' @param polygenic `TRUE` or `FALSE`. Whether to allow for a small effect on
+#'   every variant, where the scores show one.
+#' @param observed_only `TRUE` or `FALSE`. Whether to keep variants without a
+#'   usable score out of every set.
 #' @param maf,maf_thresh Numeric vector of minor allele frequencies, and the
-#'   number at or below which a variant cannot have an effect.
+#'   number at or below which a variant cannot have an effect. The frequencies
+#'   also say where a panel's LD is least sure; `X` supplies them.
 #' @param position Numeric vector of the variants' positions, for plots.
 #' @param case_fraction,prevalence Numbers between 0 and 1 for a binary trait:
 #'   the share of cases in the sample and in the population. With both, the fit
@@ -62,6 +74,9 @@
 #' @examples
 #' fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
 #' summary(fit)
+#'
+#' # With genotypes of other people as the reference
+#' h2d2_rss(fam118a$z, X = fam118a$X[1:250, ], n = 358, maf_thresh = 0.02)
 #' @export
 h2d2_rss <- function(z = NULL, R = NULL, n = NULL, ..., X = NULL, bhat = NULL,
                      shat = NULL, var_y = NULL, z_method = c("wald", "score"),

@@ -12,6 +12,8 @@
 #'   `X` and `y`. With both, [coef()] gives the intercept.
 #' @param estimate_residual_variance `TRUE` or `FALSE`. Whether to learn the
 #'   residual variance, or hold it at the trait's variance.
+#' @param maf,maf_thresh Numeric vector of minor allele frequencies, and the
+#'   number at or below which a variant cannot have an effect.
 #' @inheritParams h2d2_rss
 #' @return An [h2d2 fit][h2d2-fit].
 #' @examples

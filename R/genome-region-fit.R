@@ -59,8 +59,8 @@ region_locus <- function(variants, ld, options) {
   locus
 }
 
-# Stops before a long run if the panel fails at most of the strongest signals.
-check_panel_suits <- function(variants, shared, probes = 5, reach = 250) {
+# Stops before a long run if the panel fails at many of the strongest signals.
+check_panel_suits <- function(variants, shared, probes = 10, reach = 250) {
   options <- run_options(shared$settings)
   if (takes_as_exact(options)) {
     return(invisible())
@@ -68,8 +68,9 @@ check_panel_suits <- function(variants, shared, probes = 5, reach = 250) {
   measured <- which(is_measured(variants))
   size <- abs(variants$z[measured])
   faults <- list()
-  while (length(faults) < probes && any(size >= 0)) {
+  for (probe in seq_len(probes)) {
     lead <- which.max(size)
+    if (probe > 1 && size[lead] < significant_z) break
     near <- max(lead - reach, 1):min(lead + reach, length(size))
     size[near] <- -1
     rows <- measured[near]
@@ -78,7 +79,7 @@ check_panel_suits <- function(variants, shared, probes = 5, reach = 250) {
       panel_fault(take_rows(variants, rows), shared$panel, options)
     ))
   }
-  if (mean(lengths(faults) > 0) >= 0.5) stop_fault(Find(length, faults))
+  if (mean(lengths(faults) > 0) >= 0.4) stop_fault(Find(length, faults))
 }
 
 panel_fault <- function(variants, panel, options) {

@@ -88,7 +88,7 @@ region_result <- function(task, shared) {
 lost_lead_note <- function(fit) {
   lead <- which.max(abs(fit$z))
   reason <- fit$set_aside$reason[fit$set_aside$index == lead]
-  if (length(reason) && minus_log10_p(fit$z[[lead]]) > -log10(5e-8)) {
+  if (length(reason) && abs(fit$z[[lead]]) > significant_z) {
     paste0("The lead variant, ", names(lead), ", was set aside (", reason,
            "). Check it before trusting any set here.")
   }

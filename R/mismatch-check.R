@@ -51,7 +51,7 @@ check_ld <- function(z, R = NULL, n = NULL, ..., X = NULL,
 
   z <- scores$z
   lead <- which.max(abs(scores$mu))
-  r_lead <- ld_column(scores$ld, lead)
+  r_lead <- cpp_matrix_entries(scores$ld, seq_along(z), rep(lead, length(z)))
   statistic <- cpp_dentist_s(z, z[lead], r_lead)
   to_z <- fill_gaps(scores$z_unit / sqrt(scores$n), rep(1, length(z)))
   table <- list2DF(list(

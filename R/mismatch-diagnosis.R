@@ -1,4 +1,4 @@
-# The noise model of a fit; see src/mismatch/noise_model.h.
+# The noise model of a fit; see src/mismatch/noise.h.
 new_mismatch <- function(tau = 1, lambda = 0, score_error = 0,
                          panel_size = NULL, cause = NULL,
                          verdict = if (lambda > 0) "widened" else "exact") {

@@ -7,8 +7,8 @@ locus_of_arguments <- function(z, R, X, n, z_method, threads, source = "z") {
   check_variant_count(length(z), source)
   if (is.null(R) == is.null(X)) {
     stop_h2d2(
-      "bad_argument", "Give either `R`, an LD matrix, or `X`, the genotypes ",
-      "of a reference panel."
+      "bad_argument", "Give `R`, an LD matrix, or else `X`, the genotypes of ",
+      "a reference panel."
     )
   }
   if (is.null(X)) {

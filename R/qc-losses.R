@@ -1,3 +1,6 @@
+# Genome-wide significance, p = 5e-8.
+significant_z <- stats::qnorm(5e-8 / 2, lower.tail = FALSE)
+
 # Warnings that name what harmonize() drops and a user would miss.
 
 warn_lost_chromosomes <- function(study, kept, strength) {
@@ -18,7 +21,7 @@ warn_lost_chromosomes <- function(study, kept, strength) {
 significant_variants <- function(study) {
   # The strongest can lose their z-score to underflow, but keep a p-value.
   unscored <- if (anyNA(study$z)) which(is.na(study$z) & study$p < 5e-8)
-  scored <- which(abs(study$z) > -stats::qnorm(5e-8 / 2))
+  scored <- which(abs(study$z) > significant_z)
   size <- c(abs(study$z[scored]), -stats::qnorm(study$p[unscored] / 2))
   take_rows(list(row = c(scored, unscored), size = size), order(-size))
 }

@@ -74,8 +74,8 @@ Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size) {
     flipped.push_back(outlier.flipped);
   }
   return List::create(
-      _["tau"] = diagnosis.model.tau, _["lambda"] = diagnosis.model.lambda,
-      _["score_error"] = diagnosis.model.score_error,
+      _["tau"] = diagnosis.noise.tau, _["lambda"] = diagnosis.noise.lambda,
+      _["score_error"] = diagnosis.noise.score_error,
       _["indefiniteness"] = diagnosis.indefiniteness,
       _["apparent_size"] = diagnosis.apparent_size,
       _["shrinkage"] = diagnosis.shrinkage,

@@ -75,6 +75,7 @@ Contrast make_contrast(const Scores& scores, int variant, bool distant) {
     factor[t] = column;
   }
 
+  contrast.variance.exposure = Noise::exposure(scores.mu[variant]);
   contrast.variance.own = scores.tolerance(variant);
   for (int t = contrast.terms - 1; t >= 0; --t) {
     float& weight = contrast.weight[t];
@@ -84,6 +85,8 @@ Contrast make_contrast(const Scores& scores, int variant, bool distant) {
     weight /= factor[t][pivot[t]];
     const float own = scores.tolerance(contrast.neighbour[t]);
     contrast.variance.lambda += weight * weight;
+    contrast.variance.exposure +=
+        weight * weight * Noise::exposure(scores.mu[contrast.neighbour[t]]);
     contrast.variance.own += weight * weight * own;
     left -= weight * weight * (kRidge + own);
   }

@@ -11,11 +11,13 @@ namespace h2d2r {
 // How a variance depends on the noise.
 struct VarianceParts {
   double under(const Noise& noise) const {
-    return noise.tau * ld + noise.lambda * lambda + own;
+    return noise.tau * ld + noise.lambda * lambda +
+           noise.score_error * exposure + own;
   }
 
   float ld = 1;
   float lambda = 1;
+  float exposure = 0;
   float own = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mismatch/noise.h"
+#include "mismatch/noise_fit.h"
 #include "mismatch/shrinkage.h"
 
 namespace h2d2r {
@@ -25,10 +25,10 @@ double panel_tau(const Pilot& pilot, double panel_size) {
   return tau;
 }
 
-Diagnosis report(const Explanation& explanation, const NoiseModel& model) {
+Diagnosis report(const Explanation& explanation, const Noise& noise) {
   const Scores& scores = explanation.scores();
   const Pilot& pilot = explanation.pilot();
-  Diagnosis diagnosis{model,
+  Diagnosis diagnosis{noise,
                       explanation.outliers(),
                       pilot.signals(),
                       {},
@@ -37,7 +37,7 @@ Diagnosis report(const Explanation& explanation, const NoiseModel& model) {
   for (const Contrast& contrast : explanation.contrasts()) {
     diagnosis.expected.push_back(scores.mu[contrast.variant] -
                                  contrast.value(pilot.residual()));
-    diagnosis.sd.push_back(std::sqrt(contrast.variance.under(model.overall())));
+    diagnosis.sd.push_back(std::sqrt(contrast.variance.under(noise)));
   }
   return diagnosis;
 }
@@ -51,32 +51,36 @@ bool looks_exact(Explanation& explanation) {
   const Floats& residual = explanation.pilot().residual();
   NoiseFit fit;
   fit.add(scores, explanation.contrasts(), residual);
-  const Noise wide =
-      fit.estimate(1 + explanation.pilot().explained(1) / kSmallestPanel);
-  if (fit.evidence(wide) >= kEvidence) return false;
+  const Noise wide = fit.estimate(
+      {1 + explanation.pilot().explained(1) / kSmallestPanel, 0, HUGE_VAL});
+  if (fit.evidence(wide, {}) >= kEvidence) return false;
   const Neighbourhood lead(scores, scores.lead());
   return lead.deviance(residual, {}) <
          lead.deviance(residual, kSlightError) + kEvidence;
 }
 
 struct Estimate {
-  NoiseModel model;
+  Noise noise;
   double apparent_size;  // as in Diagnosis
 };
 
-// `distant` contrasts tell tau from lambda where close neighbours all have a
-// similar r.
-Estimate estimate_model(const Explanation& explanation,
-                        const std::vector<Contrast>& distant,
-                        double panel_size) {
+// `distant` contrasts tell tau from score_error where close neighbours all have
+// a similar r. `damage` is the lambda that indefinite LD accounts for.
+Estimate estimate_noise(const Explanation& explanation,
+                        const std::vector<Contrast>& distant, double panel_size,
+                        double damage) {
   // Shrinkage by s does the harm of a panel of this many people over s.
   constexpr double kShrunkPanel = 3;
   // A known panel's tau gives way only to an estimate this many times as large.
   constexpr double kKnownMargin = 2;
-  // A panel of B people gives near-copies a variance of about tau / B. This
-  // many times that, and at least kLeastScoreError, is error in the scores.
+  // A panel of B people gives near-copies a variance of about tau / B. Beyond
+  // this many times that, plus kLeastScoreError, the error is in the scores.
   constexpr double kBeyondPanel = 15;
   constexpr double kLeastScoreError = 0.01;
+  // Below this chi-squared, signals leave tau too vague to imply a B.
+  constexpr double kFewestExplained = 250;
+  // Such errors fall on some variants and not on others.
+  constexpr double kUneven = 2;
   // A smaller tau says little about the size of a panel.
   constexpr double kClearTau = 5;
 
@@ -86,47 +90,55 @@ Estimate estimate_model(const Explanation& explanation,
   fit.add(scores, explanation.contrasts(), pilot.residual());
   fit.add(scores, distant, pilot.residual());
   const double explained = pilot.explained(1);
-  const Noise measured = fit.estimate(1 + explained / kSmallestPanel);
+  const double most_tau = 1 + explained / kSmallestPanel;
+  const Noise free = fit.estimate({most_tau, 0, HUGE_VAL});
 
-  double inverse_size =
+  const double known =
       std::max(panel_size > 0 ? 1 / panel_size : 0,
                shrinkage(scores, pilot.residual()) / kShrunkPanel);
+  const double inverse_size =
+      known > 0 ? known
+                : (free.tau - 1) / std::max(explained, kFewestExplained);
+  const double most_error =
+      kBeyondPanel * (1 + explained * inverse_size) * inverse_size +
+      kLeastScoreError + damage;
+  const Noise in_ld = free.score_error > most_error
+                          ? fit.estimate({most_tau, 0, most_error})
+                          : free;
+  const bool in_scores = fit.evidence(free, in_ld) > kEvidence;
+  const Noise measured = in_scores ? free : in_ld;
+
   const double tau =
-      std::max(inverse_size > 0 ? panel_tau(pilot, 1 / inverse_size) : 1,
+      std::max(known > 0 ? panel_tau(pilot, 1 / known) : 1,
                measured.tau / (panel_size > 0 ? kKnownMargin : 1));
-  const double apparent_size = explained / std::max(measured.tau - 1, 1e-9);
-  if (inverse_size == 0) inverse_size = (tau - 1) / std::max(explained, 100.0);
-  const double from_panel = (1 + explained * inverse_size) * inverse_size;
-  const bool in_scores =
-      measured.lambda > kBeyondPanel * from_panel + kLeastScoreError;
-  return {NoiseModel::inexact(tau, in_scores ? measured.lambda : 0),
-          measured.tau > kClearTau ? apparent_size : HUGE_VAL};
+  return {Noise::inexact(tau, in_scores ? kUneven * measured.score_error : 0),
+          measured.tau > kClearTau ? explained / (measured.tau - 1) : HUGE_VAL};
 }
 
 // Signals and noise are estimated in turn. The start is wide, so that noise is
 // not first mistaken for signals and outliers.
-Estimate settle_model(const Scores& scores,
-                      const std::vector<Contrast>& contrasts,
-                      double panel_size) {
+Estimate settle_noise(const Scores& scores,
+                      const std::vector<Contrast>& contrasts, double panel_size,
+                      double damage) {
   constexpr int kMostRounds = 4;
   constexpr double kFirstGuess = 50;
   const std::vector<Contrast> distant = make_contrasts(scores, true);
   const double strongest = std::pow(scores.mu[scores.lead()], 2);
   Estimate estimate{
-      NoiseModel::inexact(1 + strongest /
-                                  (panel_size > 0 ? panel_size : kFirstGuess)),
+      Noise::inexact(1 +
+                     strongest / (panel_size > 0 ? panel_size : kFirstGuess)),
       HUGE_VAL};
   for (int round = 0; round < kMostRounds; ++round) {
     // Under half the noise, the pilot also takes out the weak signals that
     // would pass for noise.
-    const Noise before = estimate.model.overall();
+    const Noise before = estimate.noise;
     const double share = std::max(0.5, 1 / before.tau);
-    Explanation trial(scores, contrasts,
-                      {share * before.tau, share * before.lambda});
+    Explanation trial(
+        scores, contrasts,
+        {share * before.tau, share * before.lambda, before.score_error});
     trial.search(scores.size() / 10 + 1);
-    estimate = estimate_model(trial, distant, panel_size);
-    if (std::abs(estimate.model.overall().lambda / before.lambda - 1) < 0.15)
-      break;
+    estimate = estimate_noise(trial, distant, panel_size, damage);
+    if (std::abs(estimate.noise.lambda / before.lambda - 1) < 0.15) break;
   }
   return estimate;
 }
@@ -147,23 +159,25 @@ Diagnosis diagnose(const Scores& scores, double panel_size) {
     if (exact.search(scores.size() / 200 + 1)) {
       // Where one score is wrong, others may be wrong unseen.
       Diagnosis diagnosis =
-          report(exact, exact.outliers().empty() ? NoiseModel{}
-                                                 : NoiseModel::inexact(1));
+          report(exact, exact.outliers().empty() ? Noise{} : Noise::inexact(1));
       if (diagnosis.shrinkage == 0 && looks_exact(exact)) return diagnosis;
     }
   }
-  auto [model, apparent_size] = settle_model(scores, contrasts, panel_size);
-  if (panel_size == 0) {
-    model = NoiseModel::inexact(std::pow(model.tau, kCautiousPower),
-                                model.score_error);
-  }
   const Neighbourhood lead(scores, scores.lead());
   const double indefiniteness = lead.indefiniteness();
-  model.lambda += kIndefinite * model.tau * indefiniteness *
-                  std::sqrt(std::min(scores.size(), kMostRead) / lead.size());
-  Explanation explanation(scores, contrasts, model.overall());
+  const double damage =
+      kIndefinite * indefiniteness *
+      std::sqrt(std::min(scores.size(), kMostRead) / lead.size());
+  auto [noise, apparent_size] =
+      settle_noise(scores, contrasts, panel_size, damage);
+  if (panel_size == 0) {
+    noise =
+        Noise::inexact(std::pow(noise.tau, kCautiousPower), noise.score_error);
+  }
+  noise.lambda += noise.tau * damage;
+  Explanation explanation(scores, contrasts, noise);
   explanation.search(scores.size() / 10 + 1);
-  Diagnosis diagnosis = report(explanation, model);
+  Diagnosis diagnosis = report(explanation, noise);
   diagnosis.indefiniteness = indefiniteness;
   diagnosis.apparent_size = apparent_size;
   return diagnosis;

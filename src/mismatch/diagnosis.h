@@ -5,12 +5,11 @@
 #include <vector>
 
 #include "mismatch/explanation.h"
-#include "mismatch/noise_model.h"
 
 namespace h2d2r {
 
 struct Diagnosis {
-  NoiseModel model;
+  Noise noise;
   std::vector<Outlier> outliers;
   std::vector<int> signals;
 

@@ -20,7 +20,7 @@ struct Factorised {
     Eigen::MatrixXd covariance =
         noise.tau * Eigen::Map<const Eigen::MatrixXd>(ld.data(), size, size);
     for (int i = 0; i < size; ++i) {
-      covariance(i, i) += noise.lambda + scores.tolerance(members[i]);
+      covariance(i, i) += scores.apart(members[i], noise);
       values[i] = residual[members[i]];
     }
     root.compute(covariance);

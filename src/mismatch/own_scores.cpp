@@ -89,9 +89,9 @@ std::vector<int> stand_ins(const Scores& scores, const AllButOne& raw,
 
 // The one whose score is largest once its error is taken off.
 int best_of(const std::vector<int>& variants, const Scores& scores,
-            const NoiseModel& model, const AllButOne& raw, int signal) {
+            const Noise& noise, const AllButOne& raw, int signal) {
   const auto sure = [&](int j) {
-    return raw.z(j, signal) - std::sqrt(model.error(scores, j));
+    return raw.z(j, signal) - std::sqrt(scores.error(j, noise));
   };
   return *std::max_element(variants.begin(), variants.end(),
                            [&](int j, int k) { return sure(j) < sure(k); });
@@ -99,7 +99,7 @@ int best_of(const std::vector<int>& variants, const Scores& scores,
 
 }  // namespace
 
-OwnScores heed_own_scores(const Scores& scores, const NoiseModel& model,
+OwnScores heed_own_scores(const Scores& scores, const Noise& noise,
                           const Matrix& w, const std::vector<double>& mu,
                           std::vector<int> signals) {
   // Other signals' LD errors have heavy tails, and some signals are not found.
@@ -114,7 +114,7 @@ OwnScores heed_own_scores(const Scores& scores, const NoiseModel& model,
   for (int i = 0; i < count; ++i) {
     const std::vector<int> variants = stand_ins(scores, raw, i);
     if (variants.empty()) continue;
-    const int best = best_of(variants, scores, model, raw, i);
+    const int best = best_of(variants, scores, noise, raw, i);
     if (std::exchange(signals[i], best) != best) {
       raw = AllButOne(scores.ld, scores.mu, signals);
     }
@@ -124,18 +124,17 @@ OwnScores heed_own_scores(const Scores& scores, const NoiseModel& model,
   for (int i = 0; i < count; ++i) {
     const std::vector<int> variants = stand_ins(scores, raw, i);
     if (variants.empty()) continue;
-    const int best = best_of(variants, scores, model, raw, i);
+    const int best = best_of(variants, scores, noise, raw, i);
     const double top = raw.z(best, i);
     const double evidence = std::pow(wide.z(best, i), 2);
-    const double noise =
-        1 + kCaution * (model.tau - 1) * raw.share_of_others(i);
+    const double blur = 1 + kCaution * (noise.tau - 1) * raw.share_of_others(i);
     for (const int j : variants) {
       // A lower score is put down to the variant's place or to its error,
       // whichever costs less.
       const double gap = std::max(top - raw.z(j, i), 0.0);
-      const double error = model.error(scores, j) + model.error(scores, best);
+      const double error = scores.error(j, noise) + scores.error(best, noise);
       const double behind =
-          std::min({gap * (2 * top - gap) / noise, gap * gap / (error + 1e-12),
+          std::min({gap * (2 * top - gap) / blur, gap * gap / (error + 1e-12),
                     kDecisive, evidence / 2});
       const double wanted = std::pow(wide.score(j, i), 2) / (evidence - behind);
       diagonal[j] = std::max(diagonal[j], wanted - wide.variance(j, i));

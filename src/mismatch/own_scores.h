@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "mismatch/noise_model.h"
+#include "mismatch/scores.h"
 
 namespace h2d2r {
 
@@ -19,7 +19,7 @@ struct OwnScores {
 // score, which an error in the signal's LD cannot touch. The widened likelihood
 // (`w`, `mu`) blurs that. Adding to W_jj lowers the evidence for a large effect
 // at j and raises none, so it can restore the odds without inventing a signal.
-OwnScores heed_own_scores(const Scores& scores, const NoiseModel& model,
+OwnScores heed_own_scores(const Scores& scores, const Noise& noise,
                           const Matrix& w, const std::vector<double>& mu,
                           std::vector<int> signals);
 

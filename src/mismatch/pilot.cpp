@@ -39,7 +39,7 @@ double Pilot::gain(double gap, double left, double error) const {
 // like its own.
 double Pilot::error(int variant) const {
   return (2 - std::max(given_->variance(variant), 0.0)) *
-         (noise_.lambda + scores_.tolerance(variant));
+         scores_.apart(variant, noise_);
 }
 
 Pilot::Step Pilot::best_step(double least, int focus) const {
@@ -106,8 +106,9 @@ void Pilot::finish(double price) {
 void Pilot::add(int variant) {
   const double predicted = 1 - std::clamp(given_->variance(variant), 0.0, 1.0);
   given_->condition_on(
-      {{variant, prior_precision_ / 10 +
-                     predicted * predicted * noise_.lambda / noise_.tau}});
+      {{variant, prior_precision_ / 10 + predicted * predicted *
+                                             scores_.apart(variant, noise_) /
+                                             noise_.tau}});
   signals_.push_back(variant);
 }
 

@@ -4,16 +4,11 @@
 #include <functional>
 #include <vector>
 
+#include "mismatch/noise.h"
 #include "mismatch/scan.h"
 #include "model/matrix.h"
 
 namespace h2d2r {
-
-// The error of a locus's scores: mu ~ N(R theta, tau R + lambda I + own).
-struct Noise {
-  double tau = 1;
-  double lambda = 0;
-};
 
 // One study's summary statistics beside the LD they are to be read with.
 struct Scores {
@@ -47,6 +42,18 @@ struct Scores {
   // tests behind the scores are approximations too.
   double tolerance(int variant) const {
     return own[variant] + 5e-5 + 1e-6 * mu[variant] * mu[variant];
+  }
+
+  // The variance of the error in a score itself, known or not.
+  double error(int variant, const Noise& noise) const {
+    return own[variant] + noise.score_error * Noise::exposure(mu[variant]);
+  }
+
+  // All the variance that a score has apart from its neighbours, as the
+  // diagnosis takes it.
+  double apart(int variant, const Noise& noise) const {
+    return noise.lambda + tolerance(variant) +
+           noise.score_error * Noise::exposure(mu[variant]);
   }
 
   // The usable variant with the largest score.

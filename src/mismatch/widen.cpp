@@ -36,7 +36,7 @@ std::deque<int> reading_order(const Scores& scores,
 
 }  // namespace
 
-Widened widen(const Scores& scores, const NoiseModel& model,
+Widened widen(const Scores& scores, const Noise& noise,
               const std::vector<int>& signals, const std::vector<double>& maf) {
   Conditioner given(scores.ld, scores.mu, scores.threads);
   std::deque<int> order = reading_order(scores, signals);
@@ -46,11 +46,11 @@ Widened widen(const Scores& scores, const NoiseModel& model,
          order.pop_front()) {
       const int j = order.front();
       const double ridge =
-          std::max(model.ld_error(maf.empty() ? NAN : maf[j]) / model.tau,
+          std::max(noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau,
                    kSmallestRidge);
       const double least = kPredicted * ridge / (1 + ridge);
       if (given.variance(j) < least) continue;
-      pivots.push_back({j, ridge + model.error(scores, j) / model.tau, least});
+      pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau, least});
     }
     given.condition_on(pivots);
     scores.poll();
@@ -58,10 +58,10 @@ Widened widen(const Scores& scores, const NoiseModel& model,
 
   std::vector<double> mu(scores.size());
   for (int j = 0; j < scores.size(); ++j) {
-    mu[j] = (scores.mu[j] - given.residual()[j]) / model.tau;
+    mu[j] = (scores.mu[j] - given.residual()[j]) / noise.tau;
   }
-  std::unique_ptr<Matrix> w = given.explained(1 / model.tau);
-  OwnScores own = heed_own_scores(scores, model, *w, mu, signals);
+  std::unique_ptr<Matrix> w = given.explained(1 / noise.tau);
+  OwnScores own = heed_own_scores(scores, noise, *w, mu, signals);
   w = plus_diagonal(std::move(w), std::move(own.diagonal));
   return {std::move(mu), stored_if_small(std::move(w), scores.threads),
           std::move(own.signals)};

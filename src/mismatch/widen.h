@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "mismatch/noise_model.h"
+#include "mismatch/scores.h"
 
 namespace h2d2r {
 
@@ -16,13 +16,13 @@ struct Widened {
   std::vector<int> signals;
 };
 
-// The likelihood of the usable scores under `model`. With O the scores read and
+// The likelihood of the usable scores under `noise`. With O the scores read and
 // C their covariance,
 //   W = R[, O] C^-1 R[O, ] + the diagonal of own_scores.h,
 //   mu = R[, O] C^-1 (scores).
 // A score that those already read predict well is not read, which keeps the
 // rank of W low and is still a true likelihood. `maf` may be empty.
-Widened widen(const Scores& scores, const NoiseModel& model,
+Widened widen(const Scores& scores, const Noise& noise,
               const std::vector<int>& signals, const std::vector<double>& maf);
 
 }  // namespace h2d2r

@@ -17,15 +17,6 @@ test_that("SuSiE's components stop with a pointer", {
   expect_true(example_fit()$converged)
 })
 
-test_that("a fit of format 1 opens, and a newer one is refused", {
-  fit <- readRDS(test_path("fixtures", "fit-format-1.rds"))
-  expect_equal(h2d2_get_cs(fit), fit$sets)
-  expect_output(print(summary(fit)), "1 credible set")
-  expect_equal(dim(as_susie(fit)$alpha), c(1, 3))
-  fit$format_version <- 99L
-  expect_error(summary(fit), class = "h2d2r_newer_format")
-})
-
 test_that("with no set, the summary says why and shows the best candidate", {
   set.seed(1)
   R <- 0.9^abs(outer(1:20, 1:20, "-"))

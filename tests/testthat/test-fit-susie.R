@@ -56,22 +56,23 @@ test_that("coloc tells a shared signal from a distinct one", {
   expect_gt(with_first(7 * R[, 23])$PP.H3.abf, 0.99)
 })
 
-test_that("a lone signal's Bayes factors do not depend on a panel's LD", {
+test_that("a lone signal's odds between variants need no panel", {
   set.seed(1)
   root <- example_root(seq(1, 930, by = 3))
   z <- z_on(root, effects_at(ncol(root), 100, 12))
   panel <- cor(root[sample(358, 500, replace = TRUE), ])
   fit <- h2d2_rss(z, panel, 1e5, R_finite = 500)
   expect_gt(fit$mismatch$tau, 1.2)
-  exact <- as_susie(h2d2_rss(z, crossprod(root), 1e5))$lbf_variable
-  expect_equal(as_susie(fit)$lbf_variable, exact, tolerance = 0.03)
+  exact <- as_susie(h2d2_rss(z, crossprod(root), 1e5))$alpha
+  expect_lt(max(abs(as_susie(fit)$alpha - exact)), 0.03)
 })
 
 test_that("Bayes factors allow for errors in the scores", {
   set.seed(1)
   R <- kronecker(0.6^abs(outer(1:20, 1:20, "-")), matrix(1, 5, 5))
   z <- 12 * R[, 48] + rnorm(100, sd = 0.5)
-  lbf <- as_susie(h2d2_rss(z, R, 1e5))$lbf_variable[1, 46:50]
+  expect_warning(fit <- h2d2_rss(z, R, 1e5), class = "h2d2r_score_error")
+  lbf <- as_susie(fit)$lbf_variable[1, 46:50]
   # Taken as exact, the five copies' scores would differ by many log units.
   expect_gt(diff(range(z[46:50]^2 / 2)), 5)
   expect_lt(diff(range(lbf)), 0.1)

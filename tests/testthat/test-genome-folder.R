@@ -64,10 +64,10 @@ test_that("other people's files and newer formats are left alone", {
   out_dir <- withr::local_tempdir()
   writeLines("mine", file.path(out_dir, "sets.tsv"))
   expect_error(open_run_folder(out_dir, 1, list()), "overwrite its sets.tsv")
-  saveRDS(list(package = "h2d2r", format = 2),
+  saveRDS(list(package = "h2d2r", format = 99),
           file.path(out_dir, "manifest.rds"))
   expect_error(open_run_folder(out_dir, 1, list()), "newer version")
-  expect_error(summary(structure(list(format = 2), class = "h2d2_run")),
+  expect_error(summary(structure(list(format = 99), class = "h2d2_run")),
                "newer version")
 })
 

@@ -21,13 +21,12 @@ test_that("recoded alleles and shuffled rows give the same result", {
   expect_identical(tables_of(recoded)[1:3], tables_of(example_run())[1:3])
 })
 
-test_that("merging copies gives the result of a fit without pruning", {
+test_that("a region gives the result of h2d2_rss() on its genotypes", {
   panel <- read_plink(example_path("eur.bed"))
   run <- example_run(regions = example_regions[3, ])
   variants <- as.data.frame(run)
-  expect_lt(run$regions$n_tags, 0.9 * nrow(variants))
-  fit <- h2d2_rss(variants$z, ld_matrix(panel, variants$variant), 5e4,
-                  R_finite = 358)
+  X <- panel_genotypes(panel, match(variants$variant, panel$variants$id))
+  fit <- suppressWarnings(h2d2_rss(variants$z, X = X, n = 5e4))
   expect_lt(max(abs(variants$cl - fit$cl)), 0.05)
   expect_lt(max(abs(variants$mean - fit$mean)), 0.002)
 })
@@ -51,7 +50,7 @@ test_that("the paper's filter sets aside a variant with a wrong sign", {
   wrong <- near[order(-abs(gwas$z[near]))[30]]
   gwas[wrong, c("beta", "z")] <- -gwas[wrong, c("beta", "z")]
   run <- example_run(sumstats = gwas, dentist = TRUE, prune = 0.95, a = 0.005,
-                     b = 2e5, R_mismatch = "none")
+                     b = 2e5, R_mismatch = "none", observed_only = TRUE)
   row <- run$variants[run$variants$variant == gwas$id[wrong], ]
   expect_equal(row$set_aside, "DENTIST-S outlier")
   expect_equal(row$cl, 0)

@@ -30,5 +30,13 @@ test_that("bad arguments are named", {
 test_that("LD scores are free of the panel's noise", {
   set.seed(2)
   calls <- matrix(rbinom(100 * 100, 2, 0.4), 100)[, rep(1:100, each = 5)]
-  expect_equal(mean(ld_scores(cor(calls), 100)), 5, tolerance = 0.05)
+  scores <- ld_scores(cpp_view_matrix(cor(calls)), 100, threads = 1)
+  expect_equal(mean(scores), 5, tolerance = 0.05)
+})
+
+test_that("sampled LD scores of a large locus are close to the full sums", {
+  R <- cor(fam118a$X)
+  ratio <- cpp_sum_r2(cpp_view_matrix(R), 2) / colSums(R^2)
+  expect_lt(abs(mean(ratio) - 1), 0.02)
+  expect_lt(sd(ratio), 0.12)
 })

@@ -59,6 +59,17 @@ for (seed in 1:3) {
     expect_null(fit$sets$cs)
   })
 
+  test_that(paste("a score that is set aside stays a candidate, seed", seed), {
+    cases$lost <- within(cases$huge_z, args$z[25] <- NA)
+    fit <- suppressWarnings(do.call(h2d2_rss, cases$lost$args))
+    expect_equal(fit$sets$cs, list(L1 = 25))
+    expect_equal(which(!fit$observed), c(`25` = 25))
+    expect_output(print(fit), "likeliest member of set 1 was not measured")
+    cases$lost$args$observed_only <- TRUE
+    fit <- suppressWarnings(do.call(h2d2_rss, cases$lost$args))
+    expect_equal(fit$cl[[25]], 0)
+  })
+
   test_that(paste("faults of the whole input stop, seed", seed), {
     expect_error(fit_case("r_squared"), "squared correlations.*signed")
     expect_error(fit_case("unsigned_z"), "unsigned")

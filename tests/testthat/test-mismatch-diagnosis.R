@@ -4,13 +4,17 @@ size <- ncol(R)
 
 test_that("the widened likelihood equals its formula", {
   set.seed(1)
-  R <- R[1:150, 1:150]
-  scores <- h2d2r:::as_scores(rnorm(150), R, runif(150, 8e3, 1e4), "wald", 1)
-  widened <- h2d2r:::cpp_widen(scores, 1.7, 0.02, 5L)
-  inverse <- solve(1.7 * R + diag(0.02 + scores$own))
-  expect_equal(widened$mu, drop(R %*% inverse %*% scores$mu), tolerance = 1e-4)
-  expect_equal(h2d2r:::cpp_multiply_matrix(widened$w, diag(150)),
-               R %*% inverse %*% R, tolerance = 1e-4)
+  R <- 0.8^abs(outer(1:150, 1:150, "-"))
+  z <- replace(rnorm(150), 20:29, NA)
+  locus <- locus_of_arguments(z, R, NULL, runif(150, 8e3, 1e4), "wald", 1)
+  maf <- runif(150, 0.1, 0.5)
+  widened <- cpp_widen(locus, new_mismatch(1.7, 0.02), integer(), maf)
+  read <- !is.na(z)
+  covariance <- 1.7 * R + diag(0.02 + 0.7 * 0.004 / maf + locus$own)
+  weights <- R[, read] %*% solve(covariance[read, read])
+  expect_equal(widened$mu, drop(weights %*% locus$mu[read]), tolerance = 1e-4)
+  expect_equal(ld_block(widened$w, 1:150), weights %*% R[read, ],
+               tolerance = 1e-4)
 })
 
 test_that("exact LD is left alone, however strong the signals", {
@@ -48,8 +52,8 @@ test_that("a flip with no close proxy is found", {
 test_that("effects never run away, even with R_mismatch = \"none\"", {
   set.seed(1)
   z <- z_on(root, numeric(size)) + rnorm(size, sd = 0.3)
-  expect_warning(fit <- h2d2_rss(z, R, 1e5, R_mismatch = "none"),
-                 class = "h2d2r_runaway")
+  warnings <- capture_warnings(fit <- h2d2_rss(z, R, 1e5, R_mismatch = "none"))
+  expect_match(warnings[1], "grew without bound")
   expect_null(fit$sets$cs)
 })
 
@@ -86,6 +90,7 @@ test_that("damaged input gives finite results or a classed error", {
   )
   control <- h2d2_control(max_sweeps = 300, progress = FALSE)
   set.seed(1)
+  fitted <- 0
   for (trial in 1:150) {
     root <- example_root(sample(800, 1) + seq_len(sample(c(2, 15, 100), 1)))
     theta <- effects_at(ncol(root), 1, sample(c(0, 8, 60), 1))
@@ -98,7 +103,9 @@ test_that("damaged input gives finite results or a classed error", {
       h2d2r_error = function(error) NULL
     )
     expect_true(all(is.finite(c(result$cl, result$mean, result$sd, result$h2))))
+    fitted <- fitted + !is.null(result)
   }
+  expect_gt(fitted, 50)
 })
 
 test_that("real loci with reference LD give the published signals", {
@@ -152,15 +159,17 @@ test_that("input that rightly has one sign is accepted", {
   expect_no_warning(check_ld(8 * formula[, 9], round(formula, 2), 1e4))
 })
 
-test_that("LD that passes for exact is diagnosed again if effects run away", {
+test_that("check_ld() and the fit settle on the same model", {
   set.seed(7)
-  locus <- simulate_locus(unname(fam118a$X[, 401:600]), 275768, h2 = 0.001,
-                          panel_size = 500)
-  check <- check_ld(locus$z, locus$R, locus$n)
-  expect_equal(attr(check, "diagnosis")$mismatch$verdict, "exact")
-  fit <- suppressWarnings(h2d2_rss(locus$z, locus$R, locus$n))
-  expect_gt(fit$mismatch$tau, 1.5)
-  expect_sets_hold(fit, intersect(locus$causal, unlist(fit$sets$cs)))
+  for (panel_size in c(500, 500, 3000, 3000, 1e5)) {
+    locus <- simulate_locus(unname(fam118a$X[, 401:600]), 275768, h2 = 0.001,
+                            panel_size = panel_size)
+    check <- check_ld(locus$z, locus$R, locus$n)
+    fit <- suppressWarnings(h2d2_rss(locus$z, locus$R, locus$n))
+    expect_identical(fit$mismatch, attr(check, "diagnosis")$mismatch)
+    expect_equal(fit$set_aside$index, which(!is.na(check$flag)))
+    if (panel_size == 500) expect_equal(fit$mismatch$verdict, "widened")
+  }
 })
 
 test_that("LD rounded to two decimals gives the set that exact LD gives", {
@@ -169,19 +178,62 @@ test_that("LD rounded to two decimals gives the set that exact LD gives", {
   rounded <- suppressWarnings(h2d2_rss(fam118a$z, round(R, 2), 358))
   expect_length(rounded$sets$cs, 1)
   expect_gt(sum(exact$cl[rounded$sets$cs$L1]), 0.85)
-  expect_equal(h2d2r:::rounding_step(round(R * 127) / 127), 1 / 127)
-  expect_equal(h2d2r:::rounding_step(0.9^abs(outer(1:30, 1:30, "-"))), 0)
 })
 
-test_that("thresholded LD does not blow up the estimate of its error", {
-  set.seed(1)
-  root <- example_root()
-  cut <- R * (abs(R) >= 0.1)
-  taus <- replicate(20, {
-    z <- z_on(root, effects_at(ncol(R), sample(ncol(R), 3), c(25, -15, 10)))
-    check <- suppressWarnings(check_ld(z, unname(cut), 1e5))
-    attr(check, "diagnosis")$mismatch$tau
+# The sets of 15 loci with three signals, when `harm` is done to the LD or the
+# scores. A refusal is returned as it is.
+sets_under <- function(harm) {
+  lapply(1:15, function(seed) {
+    set.seed(seed)
+    root <- example_root(sample(400, 1) + 1:500)
+    causal <- sample(500, 3)
+    input <- harm(list(z = z_on(root, effects_at(500, causal, c(20, -8, 7))),
+                       R = crossprod(root), n = 1e5))
+    tryCatch({
+      sets <- suppressWarnings(do.call(h2d2_rss, input))$sets$cs
+      vapply(sets, function(set) any(set %in% causal), NA)
+    }, h2d2r_error = conditionMessage)
   })
-  # Even a panel of 100 people would give no more.
-  expect_lt(max(taus), 50)
+}
+
+test_that("mildly cut or shrunk LD gives sets that can be trusted", {
+  for (harm in list(
+    function(x) within(x, R[abs(R) < 0.05] <- 0),
+    function(x) within(x, R <- 0.98 * R + 0.02 * diag(500)),
+    function(x) within(x, R <- R * exp(-abs(row(R) - col(R)) / 500))
+  )) {
+    true <- unlist(Filter(is.logical, sets_under(harm)))
+    expect_gte(sum(true), 12)
+    expect_lte(sum(!true), 2)
+  }
+})
+
+test_that("badly cut or shrunk LD is refused with its cause", {
+  expect_refused <- function(results, cause) {
+    expect_gte(sum(grepl(cause, results)), 13)
+    expect_true(all(unlist(Filter(is.logical, results))))
+  }
+  cut <- sets_under(function(x) within(x, R[R^2 < 0.2] <- 0))
+  expect_refused(cut, "thresholded or banded.*every pair")
+  banded <- sets_under(function(x) within(x, R[abs(row(R) - col(R)) > 60] <- 0))
+  expect_refused(banded, "thresholded or banded")
+  shrunk <- sets_under(function(x) within(x, R <- 0.9 * R + 0.1 * diag(500)))
+  expect_refused(shrunk, "looks shrunk")
+})
+
+test_that("errors in the scores are told from errors in the LD", {
+  set.seed(1)
+  for (causal in c(150, 300, 520, 700)) {
+    # Three variants in ten were typed in only 70% of the sample.
+    theta <- effects_at(size, causal, 30)
+    first <- z_on(root, sqrt(0.7) * theta, 1e9)
+    both <- sqrt(0.7) * first + sqrt(0.3) * z_on(root, sqrt(0.3) * theta, 1e9)
+    z <- ifelse(runif(size) < 0.3, first, both)
+    warnings <- capture_warnings(fit <- h2d2_rss(z, R, 1e6))
+    expect_match(warnings, "uneven n", all = FALSE)
+    expect_sets_hold(fit, causal)
+    panel <- cor(root[sample(358, 500, TRUE), ])
+    fit <- suppressWarnings(h2d2_rss(both, panel, 1e6, R_finite = 500))
+    expect_equal(fit$mismatch$score_error, 0)
+  }
 })

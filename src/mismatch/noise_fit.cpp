@@ -1,4 +1,4 @@
-#include "mismatch/noise.h"
+#include "mismatch/noise_fit.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,10 +29,10 @@ void NoiseFit::add(const Scores& scores, const std::vector<Contrast>& contrasts,
 // Each parameter is multiplied by observed over expected squares, weighted by
 // its share of the variance. The start is wide, since a narrow one would cap
 // every real disagreement.
-Noise NoiseFit::estimate(double most_tau) const {
+Noise NoiseFit::estimate(const Noise& most) const {
   constexpr int kMostSteps = 40;
-  constexpr double kNegligibleLambda = 2e-5;
-  Noise noise{1, 0.05};
+  constexpr double kNegligible = 2e-5;
+  Noise noise{1, 0, 0.05};
   for (int step = 0; step < kMostSteps && !terms_.empty(); ++step) {
     Noise observed{1e-9, 0};
     Noise expected{1e-9, 0};
@@ -42,26 +42,28 @@ Noise NoiseFit::estimate(double most_tau) const {
       const double weight = term.weight * inverse;
       observed.tau += term.variance.ld * weight * square;
       expected.tau += term.variance.ld * weight;
-      observed.lambda += term.variance.lambda * weight * square;
-      expected.lambda += term.variance.lambda * weight;
+      observed.score_error += term.variance.exposure * weight * square;
+      expected.score_error += term.variance.exposure * weight;
     }
     const Noise next{
-        std::clamp(noise.tau * observed.tau / expected.tau, 1.0, most_tau),
-        std::max(noise.lambda * observed.lambda / expected.lambda,
-                 kNegligibleLambda)};
-    const bool settled = std::abs(next.tau / noise.tau - 1) < 0.005 &&
-                         std::abs(next.lambda / noise.lambda - 1) < 0.01;
+        std::clamp(noise.tau * observed.tau / expected.tau, 1.0, most.tau), 0,
+        std::clamp(
+            noise.score_error * observed.score_error / expected.score_error,
+            kNegligible, most.score_error)};
+    const bool settled =
+        std::abs(next.tau / noise.tau - 1) < 0.005 &&
+        std::abs(next.score_error / noise.score_error - 1) < 0.01;
     noise = next;
     if (settled) break;
   }
-  if (terms_.empty() || noise.lambda <= kNegligibleLambda) noise.lambda = 0;
+  if (terms_.empty() || noise.score_error <= kNegligible) noise.score_error = 0;
   return noise;
 }
 
-double NoiseFit::evidence(const Noise& noise) const {
+double NoiseFit::evidence(const Noise& noise, const Noise& simpler) const {
   double sum = 0;
   for (const Term& term : terms_) {
-    const double narrow = term.variance.under({});
+    const double narrow = term.variance.under(simpler);
     const double wide = term.variance.under(noise);
     sum += term.weight * (std::log(narrow / wide) +
                           std::min(term.square / narrow, kLargestChiSquared) *
