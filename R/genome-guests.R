@@ -66,10 +66,11 @@ shares_signal <- function(r, z, host_z, people) {
 # A region's result without its guests, which are its last `variants`. A set is
 # kept by the region that holds its strongest member, and the other regions'
 # members are listed as `visitors`.
-part_from_guests <- function(variants, sets, guests) {
+part_from_guests <- function(variants, sets, task) {
+  guests <- task$guests
   count <- length(variants$z) - length(guests)
   is_guest <- seq_along(variants$z) > count
-  ranked <- order(-abs(variants$z))
+  ranked <- order(-abs(variants$z), task$variants$index)
   strongest <- ranked[match(seq_along(sets$cl), variants$cs[ranked])]
   kept <- which(!is_guest[strongest])
   variants$cs <- match(variants$cs, kept)

@@ -71,7 +71,7 @@ region_result <- function(task, shared) {
     expand_to_proxies(fit, region$variants),
     list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
          min_abs_corr = fit$sets$purity$min.abs.corr),
-    task$guests
+    task
   )
   c(found, list(
     region = list(

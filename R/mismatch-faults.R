@@ -150,5 +150,12 @@ damage_fault <- function(locus) {
       "least a few hundred people of the study's ancestry, and check that it ",
       "is in the order of the z-scores."
     )
+  } else if (diagnosis$score_error > 0.7) {
+    fault(
+      "panel_misfit", "The LD does not fit the study: variants that it calls ",
+      "near-copies have very different z-scores. Give LD from people of the ",
+      "study's ancestry or, if the variants were measured in different people, ",
+      "each one's own sample size as `n`."
+    )
   }
 }

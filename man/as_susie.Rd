@@ -25,9 +25,7 @@ that of a normal effect at the variant against none, given the posterior
 means of the other signals and under the fit's allowance for LD error. As in
 SuSiE, the effect's prior variance is estimated from the signal. \code{alpha} and
 \code{pip} follow from those factors and the prior weights, so they describe the
-signals alone and differ a little from the credible levels. Where a finite
-panel explains the LD's error, the factors allow only for the part of it that
-the other signals bring, since a lone signal's z-scores need no LD.
+signals alone and differ a little from the credible levels.
 
 The fit's credible sets come first in \code{sets}. A set of SuSiE's says only
 where an effect is if it exists, which asks less than a credible level does,

@@ -6,14 +6,23 @@
 \alias{plot.h2d2_ld_check}
 \title{Check z-scores against an LD matrix}
 \usage{
-check_ld(z, R, n = NULL, ..., z_method = c("wald", "score"), R_finite = NULL)
+check_ld(
+  z,
+  R = NULL,
+  n = NULL,
+  ...,
+  X = NULL,
+  z_method = c("wald", "score"),
+  R_finite = NULL
+)
 
 \method{print}{h2d2_ld_check}(x, ...)
 
 \method{plot}{h2d2_ld_check}(x, ...)
 }
 \arguments{
-\item{z}{Numeric vector of signed z-scores. A variant with \code{NA} is set aside.}
+\item{z}{Numeric vector of signed z-scores. A variant with \code{NA} stays a
+candidate, judged by its LD with the others.}
 
 \item{R}{Numeric matrix, data frame or \code{Matrix} of signed correlations
 between the variants, for the alleles that \code{z} refers to. If both carry
@@ -25,12 +34,17 @@ size. For a binary trait, cases plus controls.}
 \item{...}{Must be empty for \code{check_ld()}. For \code{plot()}, further arguments to
 \code{\link[graphics:plot.default]{graphics::plot()}}.}
 
+\item{X}{Numeric matrix, data frame or sparse \code{Matrix} of a reference panel's
+genotypes, with a row for each person, in place of \code{R}. A missing genotype
+gets its variant's mean.}
+
 \item{z_method}{\code{"wald"} for statistics from linear regression, or \code{"score"}
 for those from logistic and mixed models, which are not shrunk by
 Equation 6.}
 
-\item{R_finite}{Number of people in the panel that \code{R} came from, or \code{NULL}
-if unknown or in-sample.}
+\item{R_finite}{Number of people in the panel that the LD came from; \code{FALSE}
+if it is the study's own; or \code{NULL}, which means the rows of \code{X}, and for
+\code{R} that it is unknown.}
 
 \item{x}{The result of \code{check_ld()}.}
 }

@@ -21,7 +21,7 @@
 \value{
 \code{as.data.frame()} gives a row for each variant, with \code{variant},
 \code{position} if known, \code{z}, \code{cl}, \code{cl_mcse}, \code{mean}, \code{sd}, \code{cs} (the set's
-number, or \code{NA}) and \code{set_aside} (the reason, or \code{NA}).
+number, or \code{NA}), \code{set_aside} (the reason, or \code{NA}) and \code{observed}.
 
 \code{summary()} gives a list with \code{cs}, a table of the sets, and \code{vars}, the
 table of variants by falling level. With no set, \code{candidate} and
@@ -44,20 +44,23 @@ Vectors are named by variant and in the order of the input.
 probabilities that its effect is positive and negative (Equation 7).
 \item \code{mean}, \code{sd}: the posterior mean and SD of the standardised effects.
 \item \code{z}, \code{position}, \code{n}: the marginal z-scores, positions and sample size.
+\item \code{observed}: whether each variant's score was used. One with LD but no
+usable score is still a candidate, judged by its neighbours' scores.
 \item \code{sets}: the credible sets; see \code{\link[=h2d2_get_cs]{h2d2_get_cs()}}.
 \item \code{h2}: the locus's heritability on the observed scale, as \code{estimate}, and
 the \code{lower} and \code{upper} ends of a 95\% interval. \code{h2_liability} is the same
-on the liability scale, if a prevalence was given.
+on the liability scale, if a prevalence was given. \code{h2_polygenic} is the
+part of \code{h2} that is a polygenic background, which \code{mean} leaves out.
 \item \code{residual_variance}: its posterior mean, or the value it was held at.
 \item \code{prior}: \code{a}, \code{b} and \code{b_method}. A learned \code{b} is its posterior geometric
 mean.
 \item \code{diagnostics}: \code{converged}; each variant's \code{rhat}; the Monte Carlo standard
 errors \code{cl_mcse} and \code{set_mcse}; \code{chains}; and \code{sweeps} for each chain.
-\item \code{mismatch}: the \code{verdict} on the LD (\code{"assumed"}, \code{"exact"} or
-\code{"widened"}), \code{tau}, \code{lambda} and \code{panel_size}, and the \code{cause} of any
-widening that is not due to the LD.
-\item \code{set_aside}: the \code{index}, \code{variant} and \code{reason} of variants left out of
-the fit. Their \code{cl}, \code{mean} and \code{sd} are zero.
+\item \code{mismatch}: the noise model of \code{vignette("method")}: the \code{verdict} on the
+LD (\code{"assumed"}, \code{"exact"} or \code{"widened"}), \code{tau}, \code{lambda}, \code{score_error}
+and \code{panel_size}.
+\item \code{set_aside}: the \code{index}, \code{variant} and \code{reason} of variants that are not
+\code{observed}.
 \item \code{format_version}: that of the saved object.
 }
 

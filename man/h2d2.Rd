@@ -17,6 +17,7 @@ h2d2(
   estimate_residual_variance = TRUE,
   position = NULL,
   prevalence = NULL,
+  polygenic = TRUE,
   control = h2d2_control()
 )
 }
@@ -59,6 +60,9 @@ residual variance, or hold it at the trait's variance.}
 
 \item{prevalence}{Number between 0 and 1: the share of cases in the
 population, for heritability on the liability scale.}
+
+\item{polygenic}{\code{TRUE} or \code{FALSE}. Whether to allow for a small effect on
+every variant, where the scores show one.}
 
 \item{control}{The result of \code{\link[=h2d2_control]{h2d2_control()}}.}
 }

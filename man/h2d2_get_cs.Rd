@@ -35,6 +35,7 @@ members of a set. The default is the fit's own.}
 is no set;
 \item \code{coverage} and \code{mcse}: each set's level and its Monte Carlo error;
 \item \code{purity}: the least, mean and median absolute correlation in each set;
+\item \code{lead_observed}: whether each set's likeliest member had a usable score;
 \item \code{cs_index}, \code{requested_coverage} and \code{min_abs_corr}.
 }
 

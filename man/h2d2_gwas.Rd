@@ -36,18 +36,19 @@ of any in \code{sumstats}.}
 
 \item{out_dir}{\code{NULL}, or the path of a folder for the results.}
 
-\item{...}{Named arguments for \code{\link[=h2d2_rss]{h2d2_rss()}}, such as \code{coverage} and
-\code{control}. \code{R_finite} defaults to the panel's size, unless \code{R_mismatch} is
-\code{"none"}; set it to \code{NULL} if the panel is the GWAS's own sample.}
+\item{...}{Named arguments for \code{\link[=h2d2_rss]{h2d2_rss()}}, such as \code{coverage}, \code{control}
+and \code{observed_only}, or for \code{\link[=harmonize]{harmonize()}}, such as \code{match_by}. \code{R_finite}
+defaults to the panel's size, unless \code{R_mismatch} is \code{"none"}; set it to
+\code{NULL} if the panel is the GWAS's own sample.}
 
 \item{prior_weights}{\code{NULL}, or a data frame or file of prior weights, which
 count relative to others in the region: a column \code{weight} or PolyFun's
 \code{SNPVAR}, with \code{id} (\code{SNP}) or with \code{chr} and \code{pos} (\code{BP}). A variant that
 is not listed gets the median weight, and one of weight 0 is dropped.}
 
-\item{prune}{\code{NULL} or a number: the \code{threshold} of \code{\link[=prune_ld]{prune_ld()}}. By default
-a tag has the summed prior weight of its group. With a number it has their
-mean weight, as in the paper. Either way, \code{a} is the mean over tags.}
+\item{prune}{\code{NULL} to fit every variant, or a number: the \code{threshold} of
+\code{\link[=prune_ld]{prune_ld()}}. A tag then has the mean prior weight of its group, as in the
+paper.}
 
 \item{dentist}{Logical: apply the paper's filter, which sets aside the less
 significant of any pair with |r| >= 0.5 and a DENTIST-S statistic of 30 or
@@ -64,8 +65,15 @@ An \link{h2d2_run}.
 }
 \description{
 Aligns summary statistics to a reference panel with \code{\link[=harmonize]{harmonize()}}, splits the
-genome with \code{\link[=ld_blocks]{ld_blocks()}}, merges variants with \code{\link[=prune_ld]{prune_ld()}}, and fits each
-region with \code{\link[=h2d2_rss]{h2d2_rss()}}. See \code{vignette("genome-wide", "h2d2r")}.
+genome with \code{\link[=ld_blocks]{ld_blocks()}}, and fits each region as \code{\link[=h2d2_rss]{h2d2_rss()}} would with
+the panel's genotypes. See \code{vignette("genome-wide", "h2d2r")}.
+}
+\details{
+The panel's other variants within 50 kb of a measured one are candidates too,
+as are those whose statistics fail QC, provided that they pass the panel's
+own filters. A signal in LD with one in another region is fitted beside it,
+so the two give one set. The call stops early if the LD at the strongest
+signals does not fit the study.
 }
 \section{Parallel and resumed runs}{
 
@@ -86,7 +94,7 @@ the folder. Ctrl-C stops every worker within a region. A finished run leaves
 
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{h2d2_gwas(sumstats, reference, a = 0.005, b = 2e5, R_mismatch = "none",
-          prune = 0.95, dentist = TRUE,
+          prune = 0.95, dentist = TRUE, observed_only = TRUE,
           exclude = data.frame(chr = 6, start = 25e6, end = 33e6))
 }\if{html}{\out{</div>}}
 

@@ -6,9 +6,10 @@
 \usage{
 h2d2_rss(
   z = NULL,
-  R,
+  R = NULL,
   n = NULL,
   ...,
+  X = NULL,
   bhat = NULL,
   shat = NULL,
   var_y = NULL,
@@ -21,6 +22,8 @@ h2d2_rss(
   estimate_residual_variance = FALSE,
   R_finite = NULL,
   R_mismatch = c("auto", "none"),
+  polygenic = !identical(R_mismatch, "none"),
+  observed_only = FALSE,
   maf = NULL,
   maf_thresh = 0,
   position = NULL,
@@ -30,7 +33,8 @@ h2d2_rss(
 )
 }
 \arguments{
-\item{z}{Numeric vector of signed z-scores. A variant with \code{NA} is set aside.}
+\item{z}{Numeric vector of signed z-scores. A variant with \code{NA} stays a
+candidate, judged by its LD with the others.}
 
 \item{R}{Numeric matrix, data frame or \code{Matrix} of signed correlations
 between the variants, for the alleles that \code{z} refers to. If both carry
@@ -42,8 +46,13 @@ size. For a binary trait, cases plus controls.}
 \item{...}{Arguments that only SuSiE needs, such as \code{L} and \code{refine}, are
 ignored with a message. Any other is an error.}
 
+\item{X}{Numeric matrix, data frame or sparse \code{Matrix} of a reference panel's
+genotypes, with a row for each person, in place of \code{R}. A missing genotype
+gets its variant's mean.}
+
 \item{bhat, shat}{Numeric vectors of effect estimates and their standard
-errors, in place of \code{z}. With them, \code{\link[=coef]{coef()}} gives per-allele effects.}
+errors, in place of \code{z}. With them, \code{\link[=coef]{coef()}} gives per-allele effects,
+though for a variant without a score it needs \code{maf} or \code{X}, and is else 0.}
 
 \item{var_y}{Number. The trait's variance, which sets the units of
 \code{residual_variance}.}
@@ -74,16 +83,24 @@ members of a set.}
 residual variance, which needs in-sample LD. It stays at 1 when the
 likelihood is widened.}
 
-\item{R_finite}{Number of people in the panel that \code{R} came from, or \code{NULL}
-if unknown or in-sample.}
+\item{R_finite}{Number of people in the panel that the LD came from; \code{FALSE}
+if it is the study's own; or \code{NULL}, which means the rows of \code{X}, and for
+\code{R} that it is unknown.}
 
 \item{R_mismatch}{\code{"auto"} (or susieR's \code{"eb"}) to allow for disagreement
 between \code{z} and \code{R}, or \code{"none"} to take \code{R} as exact. If \code{"none"} leaves
 the effects unbounded, the fit warns and falls back on \code{"auto"}. Giving
 \code{R_finite} implies \code{"auto"}.}
 
+\item{polygenic}{\code{TRUE} or \code{FALSE}. Whether to allow for a small effect on
+every variant, where the scores show one.}
+
+\item{observed_only}{\code{TRUE} or \code{FALSE}. Whether to keep variants without a
+usable score out of every set.}
+
 \item{maf, maf_thresh}{Numeric vector of minor allele frequencies, and the
-number at or below which a variant cannot have an effect.}
+number at or below which a variant cannot have an effect. The frequencies
+also say where a panel's LD is least sure; \code{X} supplies them.}
 
 \item{position}{Numeric vector of the variants' positions, for plots.}
 
@@ -97,14 +114,15 @@ also gives heritability on the liability scale.}
 An \link[=h2d2-fit]{h2d2 fit}.
 }
 \description{
-Samples the h2-D2 posterior from z-scores and an LD matrix, and finds
-credible sets. It takes the place of \code{susieR::susie_rss()}.
+Samples the h2-D2 posterior from z-scores and either an LD matrix or a
+reference panel's genotypes, and finds credible sets. It takes the place of
+\code{susieR::susie_rss()}.
 }
 \details{
-By default the fit first measures how far \code{z} and \code{R} disagree, as
-\code{\link[=check_ld]{check_ld()}} does. Single wrong variants are set aside with a warning, faults
-of the whole input are errors, and the likelihood is widened only as far as
-the data ask. See \code{vignette("reference-ld")}.
+By default the fit first measures how far \code{z} and the LD disagree, as
+\code{\link[=check_ld]{check_ld()}} does. Single wrong scores are set aside with a warning, faults of
+the whole input are errors, and the likelihood allows for the rest. See
+\code{vignette("reference-ld")}.
 
 One fit takes at most 50,000 variants, whose \code{a} sum to at most 250, and
 z-scores up to 3,000.
@@ -112,6 +130,9 @@ z-scores up to 3,000.
 \examples{
 fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
 summary(fit)
+
+# With genotypes of other people as the reference
+h2d2_rss(fam118a$z, X = fam118a$X[1:250, ], n = 358, maf_thresh = 0.02)
 }
 \references{
 Li, Sham and Zhang (2024), \doi{10.1016/j.ajhg.2023.12.007}.

@@ -31,20 +31,24 @@ each region:
 \itemize{
 \item \code{variant}, \code{chr}, \code{pos}, \code{effect_allele}, \code{other_allele}, \code{region}, \code{z}.
 \item \code{cl}, \code{mean}, \code{sd}: the credible level and the posterior of the
-standardised effect; \code{NA} if the region failed. A tag's result is shared
-with its proxies by prior weight, so \code{cl} summed by \code{tag} is the fitted
-level.
+standardised effect; \code{NA} if the region failed. With \code{prune}, a tag's
+result is shared with its proxies by prior weight, so \code{cl} summed by \code{tag}
+is the fitted level.
 \item \code{cs}: the credible set, named \code{CS:chr-region-index}, or \code{NA}.
 \item \code{maf}: the panel's minor allele frequency.
 \item \code{ld_score}: the sum of r squared with the region's variants, corrected for
-the panel's size; \code{NA} for QTL.
+the panel's size; \code{NA} for QTL. Beyond the nearest 200 to 300 variants it
+is estimated from a sample of 256.
 \item \code{tag}: the variant that stood for this one in the fit.
-\item \code{set_aside}: why the fit left the variant out, or \code{NA}.
+\item \code{observed}: whether the variant's score was used, and \code{set_aside}: why not,
+or \code{NA}. One without a score is judged by its LD with the others.
+\item \code{study_pos}: the study's position, if it is on another genome build.
 }
 
 \code{sets} has each credible set's name \code{cs}, \code{region}, \code{chr}, \code{start}, \code{end},
-\code{size}, \code{n_tags}, level \code{cl}, the \code{min_abs_corr} between its tags, and the
-variant of highest level as \code{lead}, with \code{lead_cl} and \code{lead_z}.
+\code{size}, \code{n_tags}, level \code{cl}, the \code{min_abs_corr} between its tags, the
+variant of highest level as \code{lead}, with \code{lead_cl}, \code{lead_z} and
+\code{lead_observed}, and the members' \code{max_abs_z}.
 
 \code{regions} has \code{region}, \code{chr}, \code{start}, \code{end}, \code{n_variants}, \code{n_tags},
 \code{n_sets}, \code{max_abs_z}, the local heritability \code{h2} with its interval, the LD

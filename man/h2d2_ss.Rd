@@ -23,6 +23,7 @@ h2d2_ss(
   position = NULL,
   case_fraction = NULL,
   prevalence = NULL,
+  polygenic = TRUE,
   control = h2d2_control()
 )
 }
@@ -70,6 +71,9 @@ residual variance, or hold it at the trait's variance.}
 \item{case_fraction, prevalence}{Numbers between 0 and 1 for a binary trait:
 the share of cases in the sample and in the population. With both, the fit
 also gives heritability on the liability scale.}
+
+\item{polygenic}{\code{TRUE} or \code{FALSE}. Whether to allow for a small effect on
+every variant, where the scores show one.}
 
 \item{control}{The result of \code{\link[=h2d2_control]{h2d2_control()}}.}
 }

@@ -21,8 +21,8 @@ own index.
 }
 \description{
 Takes variants in falling order of |z|. Each one without a tag becomes the
-tag of itself and of its proxies that have none. \code{\link[=h2d2_gwas]{h2d2_gwas()}} fits the tags,
-then expands each credible set to their proxies.
+tag of itself and of its proxies that have none. Given \code{prune},
+\code{\link[=h2d2_gwas]{h2d2_gwas()}} fits the tags, then expands each credible set to their proxies.
 }
 \details{
 By default a proxy is a variant that the data cannot tell from its tag: |r|

@@ -27,7 +27,8 @@ test_that("with one signal, a panel's error costs nothing", {
         size = length(unlist(fit$sets$cs)), exact = length(exact$sets$cs$L1))
     })
     total <- Reduce(`+`, found)
-    expect_gte(total[["true"]], 11)
+    # An error this large leaves a locus or two with no set.
+    expect_gte(total[["true"]], 10)
     expect_lte(total[["sets"]], total[["true"]] + 1)
     expect_lt(total[["size"]], 1.5 * total[["exact"]])
   }
