@@ -1,9 +1,9 @@
 # The noise model of a fit; see src/mismatch/noise.h.
 new_mismatch <- function(tau = 1, lambda = 0, score_error = 0,
-                         panel_size = NULL, cause = NULL,
+                         panel_size = NULL,
                          verdict = if (lambda > 0) "widened" else "exact") {
   list(verdict = verdict, tau = tau, lambda = lambda, score_error = score_error,
-       panel_size = panel_size, cause = cause)
+       panel_size = panel_size)
 }
 
 exact_ld <- new_mismatch(verdict = "assumed")
@@ -17,10 +17,8 @@ diagnose_scores <- function(locus, panel_size) {
     "inconsistent with variant", locus$variants[found$witnesses]
   )
   locus$usable <- is.na(locus$reason)
-  locus$mismatch <- new_mismatch(
-    found$tau, found$lambda, found$score_error, panel_size,
-    cause = if (found$score_error > 0) "The z-scores have errors"
-  )
+  locus$mismatch <-
+    new_mismatch(found$tau, found$lambda, found$score_error, panel_size)
   locus
 }
 
@@ -49,20 +47,20 @@ warn_score_error <- function(mismatch) {
   }
 }
 
-# One line on how far z and LD disagree.
+# One line on how far z and LD disagree. Only fits of format 1 have a `cause`.
 describe_mismatch <- function(mismatch) {
   switch(mismatch$verdict,
     assumed = "LD was taken as exact.",
     exact = "LD agrees with the z-scores.",
-    sprintf(
-      "%s%s, so the likelihood was widened (tau = %.2f, lambda = %s).",
+    paste0(
       mismatch$cause %||% "LD has error",
-      if (is.null(mismatch$panel_size)) {
-        ""
-      } else {
+      if (!is.null(mismatch$panel_size)) {
         paste0(" (panel of ", format_count(mismatch$panel_size), ")")
       },
-      mismatch$tau, format(signif(mismatch$lambda, 2), scientific = FALSE)
+      if (mismatch$score_error > 0) ", as have the z-scores",
+      sprintf(", so the likelihood was widened (tau = %.2f, lambda = %s).",
+              mismatch$tau,
+              format(signif(mismatch$lambda, 2), scientific = FALSE))
     )
   )
 }
