@@ -101,15 +101,32 @@ plain_path <- function(file, scratch) {
   }
   input <- open_file(file, "rb")
   on.exit(close(input))
-  blaming_file(file, copy_bytes(input, scratch))
+  copy_bytes(input, scratch, file)
   if (packing == "gzip" && !is_whole_gzip(file, scratch)) stop_cut(file)
   scratch
 }
 
-copy_bytes <- function(input, path) {
-  output <- file(path, "wb")
+# A failed read is the fault of `file`, and a failed write that of the folder.
+copy_bytes <- function(input, path, file) {
+  size <- 0
+  file.create(path, showWarnings = FALSE)
+  while (length(bytes <- blaming_file(file, readBin(input, "raw", 2^22)))) {
+    size <- size + length(bytes)
+    suppressWarnings(try(append_bytes(bytes, path), silent = TRUE))
+    if (!isTRUE(file.size(path) == size)) {
+      stop_h2d2(
+        "bad_folder", "Cannot unpack '", file, "' into the temporary folder '",
+        dirname(path), "', which is full or cannot be written. Free space ",
+        "there, or set TMPDIR to another folder before starting R."
+      )
+    }
+  }
+}
+
+append_bytes <- function(bytes, path) {
+  output <- file(path, "ab")
   on.exit(close(output))
-  while (length(bytes <- readBin(input, "raw", 2^22))) writeBin(bytes, output)
+  writeBin(bytes, output)
 }
 
 # A gzip file ends with the size of its last member: all the data, none, or some
