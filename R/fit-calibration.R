@@ -21,7 +21,10 @@ calibrated_regression <- function(X, trait, design, threads) {
   # no tail, and it loses nothing where many people contribute.
   variance <- 2 / 3 + relative_squares(noise) / 3
   x <- signals$genotypes
-  shrinkage <- signals$calibration *
+  # The exact test says whether there is a signal. It saturates for a strong
+  # one, so its ratio would only blur a certain signal's set.
+  is_certain <- signals$evidence > certain_evidence
+  shrinkage <- replace(signals$calibration, is_certain, 1) *
     sqrt(colSums(x^2) / colSums(variance * x^2))
   regression <- weighted_regression(design, variance, noise)
   explained <- regression$scale * x %*% (signals$effects * shrinkage)

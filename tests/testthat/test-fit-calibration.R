@@ -39,6 +39,14 @@ test_that("a rare effect is found, with lm()'s z, effect and R squared", {
   expect_equal(predict(fit), predict(fit, X))
 })
 
+test_that("a strong signal in a long-tailed trait keeps a narrow set", {
+  set.seed(1)
+  fit <- with(fam118a, h2d2(X, y, covariates = covariates))
+  expect_length(fit$sets$cs, 1)
+  expect_lte(length(fit$sets$cs[[1]]), 4)
+  expect_true(which.max(abs(fit$z)) %in% fit$sets$cs[[1]])
+})
+
 test_that("the exact test is the G test of a two-by-two table", {
   x <- rep(c(1, 0, 1, 0), c(6, 14, 4, 1976))
   y <- rep(1:0, c(20, 1980))
