@@ -17,12 +17,18 @@ constexpr int kStepDepth = 192;
 }  // namespace
 
 // Fills the block whose tiles start at `first` and `other`, and its mirror.
-void Factor::multiply_block(int first, int other, int depth,
+void Factor::multiply_block(int first, int other, int depth, bool adds,
                             DenseMatrix& out) const {
   const Kernels& kernel = kernels();
   std::vector<float> sums(kBlockRows * kBlockRows);
   const int height = std::min(kBlockRows, rows_ - first * kTileRows);
   const int width = std::min(kBlockRows, rows_ - other * kTileRows);
+  const auto place = [&](int c) {
+    return out.writable_column(other * kTileRows + c) + first * kTileRows;
+  };
+  for (int c = 0; c < width && adds; ++c) {
+    std::copy_n(place(c), height, &sums[c * kBlockRows]);
+  }
   for (int t = 0; t < depth; t += kStepDepth) {
     for (int c = 0; c < width; c += kTileColumns) {
       const float* right = &(*this)(other * kTileRows + c, t);
@@ -34,8 +40,7 @@ void Factor::multiply_block(int first, int other, int depth,
     }
   }
   for (int c = 0; c < width; ++c) {
-    std::copy_n(&sums[c * kBlockRows], height,
-                out.writable_column(other * kTileRows + c) + first * kTileRows);
+    std::copy_n(&sums[c * kBlockRows], height, place(c));
   }
   for (int r = 0; r < height && first != other; ++r) {
     float* to = out.writable_column(first * kTileRows + r) + other * kTileRows;
@@ -43,9 +48,10 @@ void Factor::multiply_block(int first, int other, int depth,
   }
 }
 
-std::unique_ptr<DenseMatrix> Factor::gram(
-    int depth, int threads, const std::function<void()>& poll) const {
-  auto product = std::make_unique<DenseMatrix>(rows_);
+void Factor::add_gram(std::unique_ptr<DenseMatrix>& sum, int depth, int threads,
+                      const std::function<void()>& poll) const {
+  const bool adds = sum != nullptr;
+  if (!adds) sum = std::make_unique<DenseMatrix>(rows_);
   const int blocks = (tiles() + kBlockTiles - 1) / kBlockTiles;
   // About a tenth of a second's work for each thread between polls.
   const int slice = threads * std::max(100000 / std::max(depth, 100), 1);
@@ -53,12 +59,11 @@ std::unique_ptr<DenseMatrix> Factor::gram(
     for (int row = column; row < blocks; row += slice) {
       run_tasks(std::min(slice, blocks - row), threads, [&](int i) {
         multiply_block((row + i) * kBlockTiles, column * kBlockTiles, depth,
-                       *product);
+                       adds, *sum);
       });
       poll();
     }
   }
-  return product;
 }
 
 // Takes a slab of m's columns at a time, with the matching rows of x.

@@ -39,12 +39,14 @@ class Factor {
     }
   }
 
-  // F F' over the first `depth` columns. `poll` is called often, and may throw.
-  std::unique_ptr<DenseMatrix> gram(int depth, int threads,
-                                    const std::function<void()>& poll) const;
+  // Adds F F' over the first `depth` columns to `sum`, or makes it if it is
+  // null. `poll` is called often, and may throw.
+  void add_gram(std::unique_ptr<DenseMatrix>& sum, int depth, int threads,
+                const std::function<void()>& poll) const;
 
  private:
-  void multiply_block(int first, int other, int depth, DenseMatrix& out) const;
+  void multiply_block(int first, int other, int depth, bool adds,
+                      DenseMatrix& out) const;
 
   int rows_;
   int columns_;

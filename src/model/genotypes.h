@@ -42,7 +42,9 @@ struct GenotypeSummary {
   std::unique_ptr<Matrix> ld;
 };
 
-// Holds only a block of people at a time, so memory does not grow with them.
+// With at most half as many people as variants, the LD is held as the adjusted
+// genotypes. Otherwise every pair is, summed over a block of people at a time,
+// so that memory does not grow with them.
 GenotypeSummary summarise_genotypes(const GenotypeTable& table,
                                     const Regression& regression, bool with_ld,
                                     int threads,
