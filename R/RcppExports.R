@@ -77,6 +77,10 @@ cpp_view_matrix <- function(entries) {
     .Call(`_h2d2r_cpp_view_matrix`, entries)
 }
 
+cpp_view_sparse <- function(x) {
+    .Call(`_h2d2r_cpp_view_sparse`, x)
+}
+
 cpp_scale_matrix <- function(entries, scale) {
     .Call(`_h2d2r_cpp_scale_matrix`, entries, scale)
 }

@@ -1,5 +1,5 @@
 # A square matrix of doubles, copied only if it is not one already.
-as_square_matrix <- function(x, name) {
+as_square_matrix <- function(x, name, keep_sparse = FALSE) {
   if (is.numeric(x) && length(x) == 1) x <- as.matrix(x)
   if (length(dim(x)) != 2) stop_argument(name, "a square numeric matrix", x)
   check_variant_count(min(dim(x)), name)
@@ -13,6 +13,16 @@ as_square_matrix <- function(x, name) {
       "column for each variant."
     )
   }
+  x <- as_doubles(x, name, keep_sparse)
+  at <- row_order(rownames(x), colnames(x))
+  if (is.null(at)) x else x[at, , drop = FALSE]
+}
+
+as_doubles <- function(x, name, keep_sparse) {
+  if (keep_sparse && is_sparse(x)) {
+    return(as_compressed_columns(x))
+  }
+  if (!is.matrix(x)) check_dense_size(nrow(x))
   x <- as.matrix(x)
   if (!is.numeric(x)) {
     stop_h2d2(
@@ -21,8 +31,7 @@ as_square_matrix <- function(x, name) {
     )
   }
   if (is.integer(x)) storage.mode(x) <- "double"
-  at <- row_order(rownames(x), colnames(x))
-  if (is.null(at)) x else x[at, , drop = FALSE]
+  x
 }
 
 # What puts named rows in the order of the columns, or NULL if nothing need or
@@ -32,9 +41,11 @@ row_order <- function(rows, columns) {
   if (!anyNA(at) && !anyDuplicated(at) && is.unsorted(at)) at
 }
 
-matrix_labels <- function(x) {
+# The labels that R makes up, such as V1, name nothing unless `variants` do too.
+matrix_labels <- function(x, variants = NULL) {
   automatic <- function(labels) {
-    identical(sub("^[VX]", "", labels), as.character(seq_along(labels)))
+    identical(sub("^[VX]", "", labels), as.character(seq_along(labels))) &&
+      !any(grepl("^[VX]", intersect(labels, variants)))
   }
   labels <- Filter(Negate(automatic), list(colnames(x), rownames(x)))
   Find(Negate(is.null), labels)
@@ -49,7 +60,7 @@ locus_variants <- function(values, x) {
 
 # Rows and columns in the order of `variants`, which come from `source`.
 align_matrix <- function(x, variants, name, source) {
-  labels <- matrix_labels(x)
+  labels <- matrix_labels(x, variants)
   if (nrow(x) != length(variants) && !names_all(labels, variants)) {
     stop_h2d2(
       "bad_argument", "`", source, "` has ",
@@ -65,10 +76,10 @@ align_matrix <- function(x, variants, name, source) {
 # result also holds the mended `R`.
 ld_from_matrix <- function(R, variants, threads) {
   scanned <- function(R, absent = FALSE) {
-    handle <- cpp_view_matrix(R)
+    handle <- if (isS4(R)) cpp_view_sparse(R) else cpp_view_matrix(R)
     c(new_ld(handle, absent, cpp_scan_ld(handle, threads)), list(R = R))
   }
-  ld <- if (isTRUE(all(abs(diag(R, names = FALSE) - 1) < 1e-4))) scanned(R)
+  ld <- if (isTRUE(all(abs(diagonal_of(R) - 1) < 1e-4))) scanned(R)
   if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
     mended <- mend_ld(R, variants)
     ld <- scanned(mended$R, mended$absent)
@@ -79,8 +90,8 @@ ld_from_matrix <- function(R, variants, threads) {
 
 # A copy of `R` as whole correlations, and which variants are `absent` from it.
 mend_ld <- function(R, variants) {
-  scale <- correlation_scale(diag(R, names = FALSE), variants)
-  mended <- cpp_mend_ld(R, scale)
+  scale <- correlation_scale(diagonal_of(R), variants)
+  mended <- if (isS4(R)) mend_sparse_ld(R, scale) else cpp_mend_ld(R, scale)
   if (nzchar(mended$mirrored)) {
     inform_h2d2(
       "ld_mended", "The ", mended$mirrored, " triangle of `R` is empty, so ",

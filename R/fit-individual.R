@@ -17,8 +17,9 @@
 #'    trait, which holds for any trait and must exceed 20. If all exceed 30 and
 #'    the rest is normal, the trait is taken as normal.
 #' 3. Otherwise a person with standardised residual `e` counts `(2 + e^2) / 3`
-#'    times in the variances of the scores and in their LD, and the signals are
-#'    put back at the strength of their likelihood ratios.
+#'    times in the variances of the scores and in their LD. The signals are put
+#'    back: in full if their likelihood ratio exceeds 30, and otherwise at the
+#'    strength of that ratio.
 #'
 #' The purity of sets then refers to that weighted LD. `z` is still that of
 #' [lm()], so a large one need not give a set. Heritability, and the effects of
@@ -27,7 +28,7 @@
 #' their share.
 #'
 #' @param X Numeric matrix, data frame or sparse `Matrix` of genotypes, with a
-#'   row for each person and at most 50,000 columns.
+#'   row for each person and at most 250,000 columns.
 #' @param y Numeric vector, logical vector or two-level factor: the trait. One
 #'   with two values is binary, and its larger value or second level is a case.
 #' @param covariates Numeric matrix or data frame, with a row for each person,
@@ -70,6 +71,9 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
     y <- y[complete]
     design <- design[complete, , drop = FALSE]
   }
+  # The LD is held as the genotypes or as every pair; see src/model/genotypes.h.
+  held <- if (2 * nrow(X) <= ncol(X)) nrow(X) else ncol(X) + min(nrow(X), 4096)
+  check_locus_size(ncol(X), 4 * held, "Give fewer variants.")
   trait <- adjust_trait(y, design)
   case_fraction <- if (length(unique(y)) == 2) mean(y == max(y))
   warn_of_outlier(trait, is_binary = !is.null(case_fraction))
@@ -135,9 +139,8 @@ as_genotypes <- function(X, name) {
   if (is.numeric(X) && is.null(dim(X))) X <- as.matrix(X)
   if (length(dim(X)) != 2) stop_argument(name, wanted, X)
   check_variant_count(ncol(X), name)
-  if (isS4(X) && inherits(X, "sparseMatrix")) {
-    classes <- c("dMatrix", "generalMatrix", "CsparseMatrix")
-    X <- Reduce(methods::as, classes, X)
+  if (is_sparse(X)) {
+    X <- as_compressed_columns(X)
     check_missing_code(X@x, name)
     return(X)
   }

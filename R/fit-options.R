@@ -1,6 +1,3 @@
-# The most variants in one fit. Their LD matrix alone takes 20 GB.
-max_variants <- 50000
-
 # Arguments of susieR's fitting functions that tune SuSiE and nothing else.
 susie_only <- c(
   "L", "refine", "max_iter", "tol", "verbose", "track_fit", "prior_variance",

@@ -5,12 +5,13 @@
 #' `susieR::susie_rss()`.
 #'
 #' By default the fit first measures how far `z` and the LD disagree, as
-#' [check_ld()] does. Single wrong scores are set aside with a warning, faults of
-#' the whole input are errors, and the likelihood allows for the rest. See
+#' [check_ld()] does. Single wrong scores are set aside with a warning, faults
+#' of the whole input are errors, and the likelihood allows for the rest. See
 #' `vignette("reference-ld")`.
 #'
-#' One fit takes at most 50,000 variants, whose `a` sum to at most 250, and
-#' z-scores up to 3,000.
+#' One fit takes at most 250,000 variants, whose `a` sum to at most 250, and
+#' z-scores up to 3,000. On Linux, a fit that needs more memory than is free is
+#' refused at once. `X` and a sparse `R` are never made into a dense matrix.
 #'
 #' @param z Numeric vector of signed z-scores. A variant with `NA` stays a
 #'   candidate, judged by its LD with the others.

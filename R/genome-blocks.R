@@ -29,7 +29,7 @@ ld_blocks <- function(reference, max_r2 = 0.001, min_size = 50, max_size = 8000,
   panel <- as_panel(reference)
   check_number(max_r2, 0, 1)
   check_number(min_size, 1, whole = TRUE)
-  check_number(max_size, 2 * min_size, max_variants, whole = TRUE)
+  check_number(max_size, 2 * min_size, max_dense_variants, whole = TRUE)
   check_number(min_maf, 0, 0.5)
   check_number(threads, 1, whole = TRUE)
   variants <- panel$variants[c("chr", "pos")]

@@ -12,12 +12,8 @@ find_guests <- function(variants, regions, shared) {
     rows <- seq(spans$first[i], length.out = spans$last[i] - spans$first[i] + 1)
     strongest_rows(rows, variants$z)
   })
-  ld_among_rows <- function(rows) {
-    panel_ld(shared$panel, variants$index[rows],
-             threads = shared$settings$control$threads)
-  }
   people <- panel_size(shared$panel)
-  shares <- function(hosts, others) {
+  shares <- function(hosts, others, ld_among_rows) {
     r <- ld_among_rows(c(hosts, others))
     r <- r[length(hosts) + seq_along(others), seq_along(hosts), drop = FALSE]
     shares_signal(r, variants$z[others], variants$z[hosts], people)
@@ -26,6 +22,10 @@ find_guests <- function(variants, regions, shared) {
   for (here in rows_by_chromosome(regions$chr)) {
     here <- here[lengths(strong[here]) > 0]
     if (length(here) < 2) next
+    ld_among_rows <- ld_source(shared$panel)$signal_ld(
+      variants, strong[here], take_rows(spans, here),
+      shared$settings$control$threads
+    )
     leads <- lapply(strong[here], function(rows) {
       rows[distinct_signals(ld_among_rows(rows))]
     })
@@ -38,7 +38,8 @@ find_guests <- function(variants, regions, shared) {
       rows <- unique(unlist(strong[near]))
       rows <- rows[rows < spans$first[i] | rows > spans$last[i]]
       if (length(rows)) {
-        guests[[i]] <- rows[rowSums(shares(leads[home == i], rows)) > 0]
+        sharing <- shares(leads[home == i], rows, ld_among_rows)
+        guests[[i]] <- rows[rowSums(sharing) > 0]
       }
     }
   }
@@ -80,7 +81,8 @@ part_from_guests <- function(variants, sets, task) {
   visiting <- !is.na(variants$cs[is_guest])
   list(
     variants = lapply(variants, `[`, !is_guest), sets = lapply(sets, `[`, kept),
-    visitors = list(row = guests[visiting], cs = variants$cs[is_guest][visiting])
+    visitors = list(row = guests[visiting],
+                    cs = variants$cs[is_guest][visiting])
   )
 }
 

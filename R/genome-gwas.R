@@ -10,9 +10,35 @@
 #' so the two give one set. The call stops early if the LD at the strongest
 #' signals does not fit the study.
 #'
+#' @section Stored LD:
+#' In place of genotypes, `reference` can be any of these:
+#' * **A folder of matrices**, each for a window or block of one chromosome, in
+#'   layouts that [read_ld()] reads. PolyFun's UK Biobank store works as it is,
+#'   as do `.bcor` files. Any other matrix (`.ld`, `.vcor1`, `.vcor`, `.bin`,
+#'   `.mtx`, `.txt`, `.csv` or `.tsv`) needs its variants in a `.bim` or `.pvar`
+#'   file of the same name.
+#' * **A table of matrices**: a data frame, or a `.tsv`, `.csv` or `.txt` file,
+#'   with a column `file` and perhaps `variants` (a path) and `counted`, as for
+#'   [read_ld()]. Paths in a file start from its folder.
+#' * **A function** of `chr`, `start` and `end`, which needs `regions`. It
+#'   returns a region's correlations with attribute `"variants"`, as [read_ld()]
+#'   does, or `NULL` if it has none. It is called once for each region to list
+#'   the variants, and again whenever their LD is needed. Workers and saved runs
+#'   do not see global variables, so it must not use them.
+#'
+#' Each matrix gives one region, and overlapping windows are divided in the
+#' middle of their overlap: PolyFun's give regions of 1 Mb. Your own `regions`
+#' must each lie within one matrix. Variants beyond a region join its fit if
+#' they share a signal and its matrix holds them. Separate blocks are taken as
+#' independent.
+#'
+#' Stored LD seldom has allele frequencies or a sample size. The filters that
+#' need the panel's genotypes are then skipped, `maf` is the study's, and the
+#' error in the LD is judged from the z-scores unless you give `R_finite`.
+#'
 #' @section Parallel and resumed runs:
 #' Regions run under [future::plan()] and report to
-#' [progressr::with_progress()]. Every worker must see the genotype files and
+#' [progressr::with_progress()]. Every worker must see the input files and
 #' `out_dir` at the same paths. Each region has its own seed, so [set.seed()]
 #' gives the same result under any plan. A region that fails is reported in a
 #' warning and in the run's `regions`, and the rest finish.
@@ -34,7 +60,8 @@
 #'
 #' @param sumstats A data frame as from [read_sumstats()], or the path of a file
 #'   for it.
-#' @inheritParams ld_matrix
+#' @param reference An `h2d2_panel` from [read_plink()], or the path of PLINK,
+#'   VCF or BCF files; or stored LD, as a folder, table or function (see below).
 #' @param regions `NULL` to find LD blocks, joining any that a signal spans; or
 #'   a data frame, `GRanges` or file with `chr`, `start`, `end` (or `stop`) and
 #'   perhaps `name`. Positions count from 1 and include both ends, except that
@@ -74,7 +101,7 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
                       out_dir = NULL, ..., prior_weights = NULL, prune = NULL,
                       dentist = FALSE, exclude = "MHC", qc = list()) {
   seed <- draw_seeds(1)
-  panel <- as_panel(reference)
+  panel <- as_gwas_reference(reference, regions)
   if (!is.null(regions)) regions <- as_regions(regions, panel = panel)
   check_chromosomes(regions, panel, "regions")
   check_threshold(prune)
@@ -99,13 +126,11 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
   seed <- open_run_folder(out_dir, seed, list(
     `variants or summary statistics` = variants[names(variants) != "weight"],
     `prior weights` = variants$weight, regions = regions,
-    genotypes = panel_fingerprint(panel, variants$index),
+    `genotypes or LD` = ld_source(panel)$fingerprint(variants$index),
     settings = list(decisive_settings(settings), prune, dentist)
   ))
   regions <- regions %||% as_regions(
-    find_blocks(panel, take_rows(variants, is_measured(variants)),
-                settings$control$threads, folder = out_dir,
-                extent = variants),
+    ld_source(panel)$blocks(variants, settings$control$threads, out_dir),
     panel = panel
   )
   variants <- without_stray_unmeasured(variants, regions)
@@ -136,12 +161,15 @@ gwas_variants <- function(sumstats, panel, n, qc, settings) {
     stop_h2d2("bad_argument", "Each entry of `qc` must be named as one of ",
               toString(qc_arguments()), ".")
   }
-  matched <- do.call(harmonize, c(alist(sumstats, panel, n = n), qc))
+  matched <- do.call(harmonize, c(
+    alist(sumstats, ld_source(panel)$catalogue(), n = n), qc
+  ))
   if (all(is.na(matched$n))) {
     stop_h2d2("bad_argument", "The summary statistics have no sample size. ",
               "Pass it as `n` (cases plus controls for a binary trait).")
   }
   matched$variant <- distinct_ids(panel, matched$index)
+  matched$maf <- fill_gaps(matched$maf, minor(matched$eaf))
   columns <- c("index", "variant", "id", "chr", "pos", "study_pos",
                "effect_allele", "other_allele", "maf", "z", "n", "z_error")
   variants <- matched[intersect(columns, names(matched))]

@@ -104,7 +104,7 @@ panel_packed <- function(panel, index) {
 
 panel_ld <- function(panel, index, missing = "mean",
                      threads = getOption("h2d2r.threads", 2)) {
-  check_region_size(length(index))
+  check_dense_size(length(index))
   cpp_correlate_calls(panel_packed(panel, index), panel_size(panel),
                       missing == "pairwise", threads)
 }
@@ -121,16 +121,6 @@ panel_stats <- function(panel, index) {
 }
 
 panel_size <- function(panel) panel$files$people[1]
-
-check_region_size <- function(count, remedy = NULL) {
-  if (count > max_variants) {
-    stop_h2d2(
-      "too_large", "A region can have at most ",
-      count_of(max_variants, "variant"), ", not ", format_count(count), ". ",
-      remedy %||% "Use smaller regions, such as those of ld_blocks()."
-    )
-  }
-}
 
 # Cuts `x` into at least one run of about 8 MB.
 batches <- function(x, bytes_each) {

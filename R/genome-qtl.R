@@ -92,7 +92,8 @@ qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {
 
 fit_qtl_region <- function(task, shared) {
   variants <- task$variants
-  check_region_size(nrow(variants), "Narrow `window`, or raise `min_maf`.")
+  check_locus_size(nrow(variants), panel_size(shared$panel) / 4,
+                   "Narrow `window`, or raise `min_maf`.")
   X <- packed_genotypes(shared$panel, variants$index, shared$samples,
                         variants$variant)
   data <- list(

@@ -4,7 +4,8 @@ fit_gwas_region <- function(task, shared) {
   variants$unmeasured <- variants$unmeasured %||% NA_character_
   options <- run_options(shared$settings)
   threads <- options$control$threads
-  ld <- region_ld(shared$panel, variants, threads)
+  region_ld <- ld_source(shared$panel)$ld
+  ld <- region_ld(variants, threads)
   on.exit(cpp_release_matrix(ld$handle))
   z <- variants$z
   if (shared$dentist) {
@@ -27,7 +28,7 @@ fit_gwas_region <- function(task, shared) {
   if (length(tags) < length(rows)) {
     variants <- take_rows(variants, tags)
     cpp_release_matrix(ld$handle)
-    ld <- region_ld(shared$panel, variants, threads)
+    ld <- region_ld(variants, threads)
   }
   options$prior_weights <- (total / tabulate(tag)[tag])[tags]
   options$position <- variants$pos
@@ -40,13 +41,6 @@ run_options <- function(settings) {
   read_options <- h2d2_rss
   body(read_options) <- quote(summary_options(environment()))
   do.call(read_options, settings)
-}
-
-region_ld <- function(panel, variants, threads) {
-  check_region_size(nrow(variants))
-  packed <- panel_packed(panel, variants$index)
-  ld_of_panel(cpp_calls_matrix(packed, panel_size(panel), threads),
-              frequency = variants$maf)
 }
 
 region_locus <- function(variants, ld, options) {
@@ -74,7 +68,11 @@ check_panel_suits <- function(variants, shared, probes = 10, reach = 250) {
     near <- max(lead - reach, 1):min(lead + reach, length(size))
     size[near] <- -1
     rows <- measured[near]
-    rows <- rows[variants$chr[rows] == variants$chr[measured[lead]]]
+    site <- take_rows(variants, measured[lead])
+    ends <- ld_source(shared$panel)$reach(site)
+    pos <- variants$pos[rows]
+    rows <- rows[variants$chr[rows] == site$chr & pos >= ends[1] &
+                   pos <= ends[2]]
     faults <- c(faults, list(
       panel_fault(take_rows(variants, rows), shared$panel, options)
     ))
@@ -83,7 +81,7 @@ check_panel_suits <- function(variants, shared, probes = 10, reach = 250) {
 }
 
 panel_fault <- function(variants, panel, options) {
-  ld <- region_ld(panel, variants, options$control$threads)
+  ld <- ld_source(panel)$ld(variants, options$control$threads)
   on.exit(cpp_release_matrix(ld$handle))
   locus <- region_locus(variants, ld, options)
   sign_fault(locus) %||% damage_fault(

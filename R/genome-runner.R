@@ -36,7 +36,7 @@ run_study <- function(study, qc, seed, out_dir) {
 region_task <- function(study, i) {
   needed <- names(study$variants) %in% c(
     "index", "variant", "pos", "weight", "z", "n", "z_error", "unmeasured",
-    "maf"
+    "maf", "chr", "effect_allele", "other_allele"
   )
   guests <- study$guests[[i]]
   rows <- c(study$regions$first[i]:study$regions$last[i], guests)

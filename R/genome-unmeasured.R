@@ -10,11 +10,11 @@ add_unmeasured <- function(variants, dropped, panel, qc, reach = 5e4) {
   index <- which(!is.na(reason) & is_placed(panel$variants))
 
   limit <- function(name) qc[[name]] %||% formals(harmonize)[[name]]
-  stats <- panel_stats(panel, index)
+  stats <- ld_source(panel)$stats(index)
   maf <- minor(stats$alt_freq)
-  sound <- is_common(maf, limit("min_maf")) &
-    stats$missing_rate <= limit("max_missing") &
-    stats$hwe_p >= limit("min_hwe_p")
+  fails <- is_rare(maf, limit("min_maf")) |
+    stats$missing_rate > limit("max_missing") | stats$hwe_p < limit("min_hwe_p")
+  sound <- !fails %in% TRUE
   index <- index[sound]
   rows <- take_rows(panel$variants, index)
   names <- distinct_ids(panel, c(variants$index, index))
@@ -41,8 +41,12 @@ is_near <- function(sites, others, reach) {
 
 # Unmeasured variants are of use only in a region that has measured ones.
 without_stray_unmeasured <- function(variants, regions) {
-  measured <- is_measured(variants)
-  spans <- region_spans(regions, take_rows(variants[c("chr", "pos")], measured))
-  filled <- take_rows(regions, spans$last >= spans$first)
-  take_rows(variants, measured | region_depth(filled, variants) > 0)
+  depth <- region_depth(filled_regions(regions, variants), variants)
+  take_rows(variants, is_measured(variants) | depth > 0)
+}
+
+filled_regions <- function(regions, variants) {
+  measured <- take_rows(variants[c("chr", "pos")], is_measured(variants))
+  spans <- region_spans(regions, measured)
+  take_rows(regions, spans$last >= spans$first)
 }

@@ -17,7 +17,7 @@ read_ld_binary <- function(file) {
     sizes <- ifelse(layouts$square, sqrt(count), triangle_size(count))
     for (i in which(sizes == round(sizes))) {
       size <- sizes[i]
-      check_region_size(size)
+      check_dense_size(size)
       seek(connection, 0)
       values <- readBin(connection, "double", count[i], layouts$width[i],
                         endian = "little")
@@ -80,7 +80,7 @@ read_bcor_header <- function(connection, bytes, file) {
         header$offset < bcor_header_bytes) {
     stop_damaged_bcor(file)
   }
-  check_region_size(header$variants)
+  check_dense_size(header$variants)
   header
 }
 

@@ -1,6 +1,30 @@
 # A window of PolyFun's LD store: a sparse matrix saved by SciPy, with its
 # variants in a table beside it. Only the `wanted` variants are held.
 read_ld_npz <- function(file, wanted) {
+  size <- with_npz(file, function(open_array, members) npz_size(open_array))
+  variants <- read_npz_variants(file)
+  kept <- seq_len(nrow(variants) %||% size)
+  listed <- length(kept)
+  if (!is.null(wanted) && !is.null(variants)) {
+    kept <- which(variants$id %in% wanted$id)
+    variants <- take_rows(variants, kept)
+  }
+  list(R = read_npz_rows(file, kept, listed), variants = variants)
+}
+
+# The LD among `rows`, of the `listed` variants that the window should have.
+read_npz_rows <- function(file, rows, listed) {
+  size <- with_npz(file, function(open_array, members) npz_size(open_array))
+  check_ld_size(size, listed, file, "the table beside it")
+  check_dense_size(length(rows), "Ask for fewer variants at a time.")
+  with_npz(file, function(open_array, members) {
+    cpp_scatter_entries(sparse_entries(open_array, "indptr.npy" %in% members),
+                        match(seq_len(size), rows), length(rows))
+  })
+}
+
+# Calls `read` with a function that opens an array, and the archive's members.
+with_npz <- function(file, read) {
   connections <- list()
   on.exit(lapply(connections, close))
   members <- blaming_file(file, utils::unzip(file, list = TRUE)$Name)
@@ -13,20 +37,13 @@ read_ld_npz <- function(file, wanted) {
     connections[[name]] <<- unz(normalizePath(file), member, "rb")
     npy_reader(connections[[name]])
   }
-  size <- blaming_file(file, open_array("shape")(2))
-  if (size[1] != size[2]) stop_file(file, "its matrix is not square.")
-  variants <- read_npz_variants(file, size[1])
-  kept <- seq_len(size[1])
-  if (!is.null(wanted) && !is.null(variants)) {
-    kept <- which(variants$id %in% wanted$id)
-    variants <- take_rows(variants, kept)
-  }
-  check_region_size(length(kept), "Pass the ones that you need as `variants`.")
-  R <- blaming_file(file, cpp_scatter_entries(
-    sparse_entries(open_array, "indptr.npy" %in% members),
-    match(seq_len(size[1]), kept), length(kept)
-  ))
-  list(R = R, variants = variants)
+  blaming_file(file, read(open_array, members))
+}
+
+npz_size <- function(open_array) {
+  shape <- open_array("shape")(2)
+  if (shape[1] != shape[2]) stop("its matrix is not square.")
+  shape[1]
 }
 
 # A function that gives the next run of rows, columns and values.
@@ -73,14 +90,13 @@ npy_reader <- function(connection) {
 }
 
 # UK Biobank's first allele is the reference. NULL if there is no table.
-read_npz_variants <- function(file, size) {
+read_npz_variants <- function(file) {
   paths <- paste0(tools::file_path_sans_ext(file), c(".parquet", ".gz"))
   path <- paths[file.exists(paths)][1]
   if (is.na(path)) {
     return(NULL)
   }
   table <- source_table(path, "variants")
-  check_ld_size(size, nrow(table), file, paste0("'", path, "'"))
   columns <- c(pick_columns(table, c("id", "chr", "pos")),
                list(alt = pick_column(table, c("allele2", "a2")),
                     ref = pick_column(table, c("allele1", "a1"))))

@@ -46,7 +46,7 @@ vcor_origin <- function(origin, keys) {
 }
 
 fill_pairs <- function(pairs, ids, unlisted, file) {
-  check_region_size(length(ids), "Pass the ones that you need as `variants`.")
+  check_dense_size(length(ids), "Pass the ones that you need as `variants`.")
   at <- cbind(match(pairs$ida, ids), match(pairs$idb, ids))
   rows <- which(at[, 1] != at[, 2])
   at <- at[rows, , drop = FALSE]

@@ -1,6 +1,6 @@
 read_ld_square <- function(file) {
   layout <- table_layout(file, header = has_pandas_header(file) || NA)
-  check_region_size(length(layout$names) - 1)
+  check_dense_size(length(layout$names) - 1)
   if (!layout$has_rows) stop_file(file, "it has no rows. ", truncation_advice)
   table <- read_rows(file, layout)
   # A row of NA is a monomorphic variant, unless there are too many rows.
@@ -70,7 +70,7 @@ read_ld_triangle <- function(file) {
   if (size != round(size)) {
     stop_file(file, "its numbers do not fill a triangle. ", truncation_advice)
   }
-  check_region_size(size)
+  check_dense_size(size)
   list(R = unpack_triangle(values, size))
 }
 
@@ -114,7 +114,7 @@ read_market_header <- function(file) {
     stop_file(file, "it is not a square MatrixMarket matrix of real numbers. ",
               truncation_advice)
   }
-  check_region_size(size)
+  check_dense_size(size)
   list(
     size = size, sparse = sparse, half = half, lines = top$numbers[last],
     entries = c(shape[-(1:2)], if (half) choose(size + 1, 2) else size^2)[1]

@@ -21,6 +21,7 @@ as_population <- function(X, R) {
 as_simulation_matrix <- function(x, name) {
   if (length(dim(x)) != 2) stop_argument(name, "a numeric matrix", x)
   check_variant_count(ncol(x), name)
+  check_dense_size(ncol(x), "Simulate a smaller locus.")
   values <- as.matrix(x)
   if (!is.numeric(values) || length(values) == 0 || any(is.infinite(values))) {
     stop_argument(name, "a matrix of finite numbers", x)

@@ -23,7 +23,7 @@ h2d2(
 }
 \arguments{
 \item{X}{Numeric matrix, data frame or sparse \code{Matrix} of genotypes, with a
-row for each person and at most 50,000 columns.}
+row for each person and at most 250,000 columns.}
 
 \item{y}{Numeric vector, logical vector or two-level factor: the trait. One
 with two values is binary, and its larger value or second level is a case.}
@@ -88,8 +88,9 @@ candidates by the likelihood ratio of a logistic regression of genotype on
 trait, which holds for any trait and must exceed 20. If all exceed 30 and
 the rest is normal, the trait is taken as normal.
 \item Otherwise a person with standardised residual \code{e} counts \code{(2 + e^2) / 3}
-times in the variances of the scores and in their LD, and the signals are
-put back at the strength of their likelihood ratios.
+times in the variances of the scores and in their LD. The signals are put
+back: in full if their likelihood ratio exceeds 30, and otherwise at the
+strength of that ratio.
 }
 
 The purity of sets then refers to that weighted LD. \code{z} is still that of

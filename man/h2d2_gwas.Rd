@@ -22,8 +22,8 @@ h2d2_gwas(
 \item{sumstats}{A data frame as from \code{\link[=read_sumstats]{read_sumstats()}}, or the path of a file
 for it.}
 
-\item{reference}{An \code{h2d2_panel} from \code{\link[=read_plink]{read_plink()}}, or the path of its
-files.}
+\item{reference}{An \code{h2d2_panel} from \code{\link[=read_plink]{read_plink()}}, or the path of PLINK,
+VCF or BCF files; or stored LD, as a folder, table or function (see below).}
 
 \item{regions}{\code{NULL} to find LD blocks, joining any that a signal spans; or
 a data frame, \code{GRanges} or file with \code{chr}, \code{start}, \code{end} (or \code{stop}) and
@@ -75,10 +75,40 @@ own filters. A signal in LD with one in another region is fitted beside it,
 so the two give one set. The call stops early if the LD at the strongest
 signals does not fit the study.
 }
+\section{Stored LD}{
+
+In place of genotypes, \code{reference} can be any of these:
+\itemize{
+\item \strong{A folder of matrices}, each for a window or block of one chromosome, in
+layouts that \code{\link[=read_ld]{read_ld()}} reads. PolyFun's UK Biobank store works as it is,
+as do \code{.bcor} files. Any other matrix (\code{.ld}, \code{.vcor1}, \code{.vcor}, \code{.bin},
+\code{.mtx}, \code{.txt}, \code{.csv} or \code{.tsv}) needs its variants in a \code{.bim} or \code{.pvar}
+file of the same name.
+\item \strong{A table of matrices}: a data frame, or a \code{.tsv}, \code{.csv} or \code{.txt} file,
+with a column \code{file} and perhaps \code{variants} (a path) and \code{counted}, as for
+\code{\link[=read_ld]{read_ld()}}. Paths in a file start from its folder.
+\item \strong{A function} of \code{chr}, \code{start} and \code{end}, which needs \code{regions}. It
+returns a region's correlations with attribute \code{"variants"}, as \code{\link[=read_ld]{read_ld()}}
+does, or \code{NULL} if it has none. It is called once for each region to list
+the variants, and again whenever their LD is needed. Workers and saved runs
+do not see global variables, so it must not use them.
+}
+
+Each matrix gives one region, and overlapping windows are divided in the
+middle of their overlap: PolyFun's give regions of 1 Mb. Your own \code{regions}
+must each lie within one matrix. Variants beyond a region join its fit if
+they share a signal and its matrix holds them. Separate blocks are taken as
+independent.
+
+Stored LD seldom has allele frequencies or a sample size. The filters that
+need the panel's genotypes are then skipped, \code{maf} is the study's, and the
+error in the LD is judged from the z-scores unless you give \code{R_finite}.
+}
+
 \section{Parallel and resumed runs}{
 
 Regions run under \code{\link[future:plan]{future::plan()}} and report to
-\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the genotype files and
+\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the input files and
 \code{out_dir} at the same paths. Each region has its own seed, so \code{\link[=set.seed]{set.seed()}}
 gives the same result under any plan. A region that fails is reported in a
 warning and in the run's \code{regions}, and the rest finish.

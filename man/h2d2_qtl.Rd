@@ -55,7 +55,7 @@ sample with a missing phenotype is left out of that fit. See
 \section{Parallel and resumed runs}{
 
 Regions run under \code{\link[future:plan]{future::plan()}} and report to
-\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the genotype files and
+\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the input files and
 \code{out_dir} at the same paths. Each region has its own seed, so \code{\link[=set.seed]{set.seed()}}
 gives the same result under any plan. A region that fails is reported in a
 warning and in the run's \code{regions}, and the rest finish.

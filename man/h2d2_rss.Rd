@@ -120,12 +120,13 @@ reference panel's genotypes, and finds credible sets. It takes the place of
 }
 \details{
 By default the fit first measures how far \code{z} and the LD disagree, as
-\code{\link[=check_ld]{check_ld()}} does. Single wrong scores are set aside with a warning, faults of
-the whole input are errors, and the likelihood allows for the rest. See
+\code{\link[=check_ld]{check_ld()}} does. Single wrong scores are set aside with a warning, faults
+of the whole input are errors, and the likelihood allows for the rest. See
 \code{vignette("reference-ld")}.
 
-One fit takes at most 50,000 variants, whose \code{a} sum to at most 250, and
-z-scores up to 3,000.
+One fit takes at most 250,000 variants, whose \code{a} sum to at most 250, and
+z-scores up to 3,000. On Linux, a fit that needs more memory than is free is
+refused at once. \code{X} and a sparse \code{R} are never made into a dense matrix.
 }
 \examples{
 fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)

@@ -235,6 +235,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_view_sparse
+SEXP cpp_view_sparse(const Rcpp::S4& x);
+RcppExport SEXP _h2d2r_cpp_view_sparse(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_view_sparse(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scale_matrix
 SEXP cpp_scale_matrix(const Rcpp::NumericMatrix& entries, const std::vector<double>& scale);
 RcppExport SEXP _h2d2r_cpp_scale_matrix(SEXP entriesSEXP, SEXP scaleSEXP) {
@@ -561,6 +571,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_choose_tags", (DL_FUNC) &_h2d2r_cpp_choose_tags, 4},
     {"_h2d2r_cpp_sum_r2", (DL_FUNC) &_h2d2r_cpp_sum_r2, 2},
     {"_h2d2r_cpp_view_matrix", (DL_FUNC) &_h2d2r_cpp_view_matrix, 1},
+    {"_h2d2r_cpp_view_sparse", (DL_FUNC) &_h2d2r_cpp_view_sparse, 1},
     {"_h2d2r_cpp_scale_matrix", (DL_FUNC) &_h2d2r_cpp_scale_matrix, 2},
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},

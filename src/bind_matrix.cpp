@@ -1,12 +1,22 @@
 #include "bind_matrix.h"
 
 #include "model/factor.h"
+#include "model/sparse.h"
 
 // A view of `entries`, which the handle keeps alive.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_view_matrix(const Rcpp::NumericMatrix& entries) {
   return MatrixHandle(new h2d2r::DenseMatrix(entries.begin(), entries.ncol()),
                       true, R_NilValue, entries);
+}
+
+// Likewise of a dgCMatrix.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_view_sparse(const Rcpp::S4& x) {
+  return MatrixHandle(
+      new h2d2r::SparseMatrix(INTEGER(x.slot("Dim"))[0], INTEGER(x.slot("p")),
+                              INTEGER(x.slot("i")), REAL(x.slot("x"))),
+      true, R_NilValue, x);
 }
 
 // diag(scale) entries diag(scale). A zero scale clears its row and column.

@@ -1,8 +1,8 @@
 #!/usr/bin/env Rscript
 # Runs h2d2_gwas() or h2d2_qtl() from a shell or a pipeline.
 
-usage <- "Usage: h2d2.R gwas --sumstats FILE --reference PREFIX --out DIR
-       h2d2.R qtl --genotypes PREFIX --phenotypes FILE --out DIR
+usage <- "Usage: h2d2.R gwas --sumstats FILE --reference PATH --out DIR
+       h2d2.R qtl --genotypes PATH --phenotypes FILE --out DIR
 
 Add --help after the command for its options. The same command resumes a run.
 DIR receives variants.tsv, sets.tsv, regions.tsv, qc.tsv and run.rds.
@@ -24,12 +24,13 @@ option <- function(name, metavar, help, default = NULL) {
 }
 
 command_options <- function(command) {
-  panel_help <- "PLINK files; separate several with commas"
+  panel_help <- "PLINK, VCF or BCF files; separate several with commas"
   own <- switch(
     command,
     gwas = list(
       option("sumstats", "FILE", "summary statistics"),
-      option("reference", "PREFIX", panel_help),
+      option("reference", "PATH",
+             paste0(panel_help, ". Or a folder or table of LD matrices")),
       option("columns", "LIST", "columns to use, as effect_allele=A1,beta=B"),
       option("n", "NUMBER", "sample size, in place of any in the file"),
       option("match-by", "KEY", "match variants by position or id"),
@@ -39,10 +40,11 @@ command_options <- function(command) {
       option("prune", "NUMBER", "merge variants at this |r| or more"),
       option("dentist", NULL, "apply the paper's DENTIST-S filter"),
       option("mismatch", "MODEL", "LD mismatch model: auto or none"),
+      option("panel-size", "NUMBER", "people that stored LD came from"),
       option("in-sample", NULL, "the panel is the GWAS's own sample")
     ),
     qtl = list(
-      option("genotypes", "PREFIX", panel_help),
+      option("genotypes", "PATH", panel_help),
       option("phenotypes", "FILE", "phenotypes in BED layout"),
       option("covariates", "FILE", "covariates"),
       option("window", "NUMBER", "base pairs on each side", "1e6")
@@ -103,6 +105,7 @@ gwas_arguments <- function(given) {
       reference = split_list(given$reference), regions = given$regions,
       n = given$n, prune = given$prune, dentist = given$dentist,
       R_mismatch = given$mismatch,
+      R_finite = if (!isTRUE(given$in_sample)) given$panel_size,
       qc = without_nulls(min_maf = given$min_maf, match_by = given$match_by,
                          palindromic = given$palindromic)
     ),

@@ -138,7 +138,7 @@ test_that("bad arguments are named with the variants at fault", {
 test_that("oversized input is refused before it is made dense", {
   skip_if_not_installed("Matrix")
   expect_error(
-    h2d2_rss(numeric(1e6), Matrix::Diagonal(1e6), 1e5), "50,000",
+    h2d2_rss(numeric(1e6), Matrix::Diagonal(1e6), 1e5), "250,000",
     class = "h2d2r_too_large"
   )
   expect_error(h2d2_rss(numeric(600), diag(600), 1e5, a = 0.5),

@@ -1,0 +1,51 @@
+#include "model/sparse.h"
+
+#include <algorithm>
+
+namespace h2d2r {
+
+int SparseMatrix::find(int column, int row) const {
+  const int begin = starts_[column];
+  const int end = starts_[column + 1];
+  if (begin == end || row <= rows_[begin]) return begin;
+  if (row > rows_[end - 1]) return end;
+  // A band or a block has no gaps, and so needs no search.
+  if (rows_[end - 1] - rows_[begin] == end - 1 - begin) {
+    return begin + (row - rows_[begin]);
+  }
+  return static_cast<int>(std::lower_bound(rows_ + begin, rows_ + end, row) -
+                          rows_);
+}
+
+void SparseMatrix::gather(int column, const int* rows, int count,
+                          double* out) const {
+  for (int i = 0; i < count; ++i) {
+    const int at = find(column, rows[i]);
+    const bool is_held = at < starts_[column + 1] && rows_[at] == rows[i];
+    out[i] = is_held ? entries_[at] : 0;
+  }
+}
+
+void SparseMatrix::read(const Block& block) const {
+  for (int c = 0; c < block.width; ++c) {
+    float* out = block.out + c * block.stride;
+    std::fill_n(out, block.count, 0.0F);
+    const int end = find(block.columns[c], block.first + block.count);
+    for (int at = find(block.columns[c], block.first); at < end; ++at) {
+      out[rows_[at] - block.first] = static_cast<float>(entries_[at]);
+    }
+  }
+}
+
+void SparseMatrix::add_product(const Effects& effects, float weight,
+                               float* out) const {
+  for (const Effect& effect : effects) {
+    const double step = weight * effect.theta;
+    const int end = starts_[effect.variant + 1];
+    for (int at = starts_[effect.variant]; at < end; ++at) {
+      out[rows_[at]] += static_cast<float>(step * entries_[at]);
+    }
+  }
+}
+
+}  // namespace h2d2r
