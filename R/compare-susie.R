@@ -18,7 +18,8 @@
 #'   only one method found. For each method it gives the set's name, size and
 #'   lead variant, and that variant's level or PIP. `shared` counts the variants
 #'   in both sets, and `lead_r` is the correlation of the two leads.
-#' * `variants`: `as.data.frame()` of the h2-D2 fit, with SuSiE's `pip` added.
+#' * `variants`: `as.data.frame()` of the h2-D2 fit, with its PIPs as
+#'   `h2d2_pip`, and SuSiE's as `pip`.
 #' * `h2d2`, `susie`: the two fits.
 #' * `seconds`: the elapsed time of each.
 #'
@@ -39,6 +40,7 @@ compare_susie <- function(z, R, n, ...) {
   ours <- timed(do.call(h2d2_rss, c(alist(z, R, n), arguments$h2d2)))
   theirs <- timed(do.call(susieR::susie_rss, input))
   variants <- as.data.frame(ours$fit)
+  names(variants) <- sub("^pip", "h2d2_pip", names(variants))
   variants$pip <- unname(theirs$fit$pip)
   sets <- pair_sets(
     findings_of(ours$fit), findings_of(theirs$fit), input$R, variants$variant

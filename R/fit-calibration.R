@@ -138,6 +138,9 @@ restore_units <- function(fit, locus, regression, plain) {
   fit$mean <- fit$mean * factor
   fit$sd <- fit$sd * factor
   fit$draws$theta <- fit$draws$theta * factor[fit$draws$variant]
+  estimates <- c("effect", "effect_se")
+  fit$signals[estimates] <- fit$signals[estimates] *
+    restoration[fit$evidence$leads]
   # Both have the same noise.
   h2 <- pmax(1 - (1 - fit$h2) * locus$var_y / plain$var_y, 0)
   if (!is.null(fit$h2_liability)) {

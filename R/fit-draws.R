@@ -1,7 +1,8 @@
 #' Posterior draws
 #'
 #' Gives the stored draws of the standardised effects to the posterior package,
-#' whose `as_draws_df()`, `summarise_draws()` and others then work on a fit.
+#' whose `summarise_draws()` and others then work on a fit. `as_draws_df()` and
+#' the other formats take `variants` too.
 #'
 #' An effect too small to touch the likelihood is stored as zero, so a variant
 #' with no signal can have constant draws and an R-hat of `NA`. The fit's own
@@ -25,6 +26,32 @@ as_draws.h2d2 <- function(x, # nolint: object_name_linter.
   dim(values) <- c(nrow(values) / chains, chains, length(index))
   dimnames(values) <- list(NULL, NULL, make.unique(names(x$cl)[index]))
   posterior::as_draws_array(values)
+}
+
+# posterior's default methods would drop `variants`.
+#' @exportS3Method posterior::as_draws_df
+as_draws_df.h2d2 <- function(x, ...) { # nolint: object_name_linter.
+  posterior::as_draws_df(as_draws.h2d2(x, ...))
+}
+
+#' @exportS3Method posterior::as_draws_array
+as_draws_array.h2d2 <- function(x, ...) { # nolint: object_name_linter.
+  posterior::as_draws_array(as_draws.h2d2(x, ...))
+}
+
+#' @exportS3Method posterior::as_draws_matrix
+as_draws_matrix.h2d2 <- function(x, ...) { # nolint: object_name_linter.
+  posterior::as_draws_matrix(as_draws.h2d2(x, ...))
+}
+
+#' @exportS3Method posterior::as_draws_list
+as_draws_list.h2d2 <- function(x, ...) { # nolint: object_name_linter.
+  posterior::as_draws_list(as_draws.h2d2(x, ...))
+}
+
+#' @exportS3Method posterior::as_draws_rvars
+as_draws_rvars.h2d2 <- function(x, ...) { # nolint: object_name_linter.
+  posterior::as_draws_rvars(as_draws.h2d2(x, ...))
 }
 
 # Standardised effects with a row for each draw, one chain after another.

@@ -34,6 +34,14 @@ needs_widening <- function(locus, mismatch) {
     max(locus$own) > 5e-4
 }
 
+# The degrees of freedom of a z-score. In-sample loci count without the mean.
+residual_df <- function(locus, options) {
+  if (identical(options$z_method, "score")) {
+    return(Inf)
+  }
+  max(locus$n - if (locus$in_sample) 1 else 2, 1)
+}
+
 sample_locus <- function(locus, likelihood, mismatch, options) {
   control <- options$control
   locus$position <- if (!is.null(options$position)) {
@@ -55,8 +63,11 @@ sample_locus <- function(locus, likelihood, mismatch, options) {
   if (is.null(sampled)) {
     return(NULL)
   }
-  sampled$evidence <- signal_evidence(sampled, likelihood)
-  fit <- new_fit(sampled, locus, a, mismatch, options)
+  locus$df <- residual_df(locus, options)
+  notable <- notable_effects(sampled$draws)
+  fit <- new_fit(sampled, locus, a, mismatch, options) |>
+    add_effect_counts(notable) |>
+    add_signals(sampled, locus, likelihood, notable)
   if (fit$n < 50) {
     warn_h2d2(
       "small_n", "n = ", fit$n, " is too small to fine-map: only a huge ",

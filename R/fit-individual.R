@@ -48,7 +48,7 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
                  estimate_residual_variance = TRUE, position = NULL,
                  prevalence = NULL, polygenic = TRUE,
                  control = h2d2_control()) {
-  check_dots(list(...), "h2d2", susie_only)
+  check_susie_arguments(list(...), "h2d2", environment())
   options <- fit_options(environment())
   check_given(c("X", "y"))
   if (!inherits(X, "h2d2_packed")) X <- refuse_ld(as_genotypes(X, "X"))

@@ -2,9 +2,11 @@
 #'
 #' What [h2d2()], [h2d2_ss()] and [h2d2_rss()] return, and its tables.
 #'
-#' A credible level is not a posterior inclusion probability: under a continuous
-#' prior no effect is exactly zero. `fit$pip` and `fit$alpha` are therefore
-#' errors. [as_susie()] makes an object for tools that expect SuSiE's.
+#' A variant's PIP is the posterior probability that its effect is not
+#' negligible: larger than two standard errors, so that it explains over `4 / n`
+#' of the trait's variance.
+#'
+#' `fit$alpha` and SuSiE's other components are errors; [as_susie()] makes them.
 #' `fit$sigma2`, `fit$intercept` and `fit$converged` work as in susieR.
 #'
 #' @section Components:
@@ -12,8 +14,14 @@
 #'
 #' * `cl`: each variant's credible level, the absolute difference between the
 #'   probabilities that its effect is positive and negative (Equation 7).
+#' * `pip`: each variant's PIP.
+#' * `signals`: see below.
+#' * `n_signals`: the posterior probabilities of 0, 1, 2 and more effects that
+#'   are not negligible. `p_signal` is that of at least one.
 #' * `mean`, `sd`: the posterior mean and SD of the standardised effects.
 #' * `z`, `position`, `n`: the marginal z-scores, positions and sample size.
+#' * `df`: the degrees of freedom of the t distribution that gives p-values;
+#'   `Inf` for score statistics.
 #' * `observed`: whether each variant's score was used. One with LD but no
 #'   usable score is still a candidate, judged by its neighbours' scores.
 #' * `sets`: the credible sets; see [h2d2_get_cs()].
@@ -25,7 +33,8 @@
 #' * `prior`: `a`, `b` and `b_method`. A learned `b` is its posterior geometric
 #'   mean.
 #' * `diagnostics`: `converged`; each variant's `rhat`; the Monte Carlo standard
-#'   errors `cl_mcse` and `set_mcse`; `chains`; and `sweeps` for each chain.
+#'   errors `cl_mcse`, `pip_mcse` and `set_mcse`; `chains`; and `sweeps` for
+#'   each chain.
 #' * `mismatch`: the noise model of `vignette("method")`: the `verdict` on the
 #'   LD (`"assumed"`, `"exact"` or `"widened"`), `tau`, `lambda`, `score_error`
 #'   and `panel_size`.
@@ -35,15 +44,34 @@
 #'
 #' The other components are internal.
 #'
+#' @section Signals:
+#' `signals` has a row for each credible set, each other group of variants of
+#' level 0.5 or more, and each association with p < 5e-8 that those leave
+#' unexplained. See `vignette("method")`.
+#'
+#' * `lead`: the likeliest variant, or an unexplained association's strongest,
+#'   with its `lead_pip` and marginal `z`.
+#' * `probability`: that the signal is real.
+#' * `effect`, `effect_se`, `conditional_z`: the lead's estimate on the scale of
+#'   [coef()], its standard error and their ratio, in a regression on all the
+#'   leads that allows for LD error and the polygenic background.
+#' * `cs`: the set's number, or `NA` and `why_no_set`.
+#' * `size`, `variants`: the set, or else the best group, as names with commas.
+#'
+#' A fit saved by h2d2r 0.1.0 has PIPs counted from its draws, and needs a refit
+#' for `signals`.
+#'
 #' @param x,object An `h2d2` fit.
 #' @param row.names,optional,... Not used.
 #' @return `as.data.frame()` gives a row for each variant, with `variant`,
 #'   `position` if known, `z`, `cl`, `cl_mcse`, `mean`, `sd`, `cs` (the set's
-#'   number, or `NA`), `set_aside` (the reason, or `NA`) and `observed`.
+#'   number, or `NA`), `set_aside` (the reason, or `NA`), `observed`, `p`,
+#'   `pip`, `pip_mcse`, and `explained_by`: for a variant with p < 5e-8, the
+#'   lead of the signal that explains it.
 #'
-#'   `summary()` gives a list with `cs`, a table of the sets, and `vars`, the
-#'   table of variants by falling level. With no set, `candidate` and
-#'   `candidate_variants` describe the best that could be built.
+#'   `summary()` gives a list with `cs`, a table of the sets, `signals`, and
+#'   `vars`, the table of variants by falling level. With no set, `candidate`
+#'   and `candidate_variants` describe the best that could be built.
 #' @seealso [plot.h2d2()], [coef.h2d2()], [as_draws.h2d2()]
 #' @examples
 #' fit <- with(fam118a, h2d2(X, y, covariates = covariates))
@@ -52,20 +80,13 @@
 #' @name h2d2-fit
 NULL
 
-susie_components <- c(
-  "pip", "alpha", "mu", "mu2", "lbf", "lbf_variable", "V", "KL", "elbo",
-  "niter", "Xr"
-)
-
 # A ported script must not run on with NULL.
 #' @export
 `[[.h2d2` <- function(x, i, ...) {
-  if (is.character(i) && i[1] %in% susie_components) {
-    stop_h2d2(
-      "not_susie", "An h2d2 fit has no `", i[1], "`. Use `fit$cl` for the ",
-      "credible levels, which are not PIPs, and `fit$mean` for the effects; ",
-      "or as_susie(fit) for tools that expect a SuSiE fit."
-    )
+  if (is.character(i) && is.null(.subset2(x, i[1]))) {
+    if (i[1] %in% susie_components) stop_not_susie("has no `", i[1], "`")
+    if (i[1] == "signals") stop_needs_refit("The table of signals", "fit")
+    if (i[1] %in% c("pip", "n_signals", "p_signal")) x <- check_fit(x)
   }
   if (identical(i, "intercept")) {
     return(stats::coef(x)[[1]])
@@ -90,7 +111,9 @@ as.data.frame.h2d2 <- function(x,
     cl_mcse = x$diagnostics$cl_mcse, mean = x$mean, sd = x$sd,
     cs = set_membership(x),
     set_aside = replace(reason, x$set_aside$index, x$set_aside$reason),
-    observed = x$observed
+    observed = x$observed, p = p_value(x$z, x$df), pip = x$pip,
+    pip_mcse = x$diagnostics$pip_mcse,
+    explained_by = names(x$cl)[x$evidence$leads[x$evidence$explains]]
   )
   list2DF(lapply(Filter(Negate(is.null), columns), unname))
 }
@@ -101,6 +124,7 @@ print.h2d2 <- function(x, ...) {
   x <- check_fit(x, "x")
   writeLines(describe_fit(x))
   if (length(x$sets$cs)) print_table(set_summary(x, x$sets))
+  print_signals_without_sets(.subset2(x, "signals"))
   invisible(x)
 }
 
@@ -111,7 +135,7 @@ summary.h2d2 <- function(object, ...) {
   variants <- as.data.frame(object)
   result <- list(
     description = describe_fit(object), cs = set_summary(object, object$sets),
-    vars = variants[order(-variants$cl), ]
+    signals = .subset2(object, "signals"), vars = variants[order(-variants$cl), ]
   )
   if (is.null(object$sets$cs)) {
     best <- best_candidate(object)
@@ -140,13 +164,16 @@ print.summary.h2d2 <- function(x, ...) {
     cat("\nVariants with the highest levels:\n")
     shown <- utils::head(x$vars[names(x$vars) != "cs"], 5)
   }
-  hidden <- c("set_aside", "cl_mcse", if (all(shown$observed)) "observed")
+  hidden <- c("set_aside", "cl_mcse", "p", "pip_mcse", "explained_by",
+              if (all(shown$observed)) "observed")
   print_table(shown[!names(shown) %in% hidden])
+  print_signals_without_sets(x$signals)
   invisible(x)
 }
 
 print_table <- function(table) {
-  levels <- names(table) %in% c("cl", "mcse", "min_abs_corr", "lead_cl")
+  levels <- names(table) %in%
+    c("cl", "mcse", "min_abs_corr", "lead_cl", "pip", "probability")
   table[levels] <- lapply(table[levels], sprintf, fmt = "%.3f")
   print(table, digits = 3, row.names = FALSE)
 }

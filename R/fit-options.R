@@ -1,15 +1,3 @@
-# Arguments of susieR's fitting functions that tune SuSiE and nothing else.
-susie_only <- c(
-  "L", "refine", "max_iter", "tol", "verbose", "track_fit", "prior_variance",
-  "scaled_prior_variance", "estimate_prior_variance", "estimate_prior_method",
-  "check_prior", "check_null_threshold", "prior_tol", "null_weight", "s_init",
-  "model_init", "n_purity", "z_ld_weight", "r_tol", "check_input",
-  "compute_univariate_zscore", "residual_variance",
-  "residual_variance_lowerbound", "residual_variance_upperbound",
-  "estimate_residual_method", "convergence_method", "unmappable_effects",
-  "standardize", "intercept", "na.rm"
-)
-
 # Validates the arguments that all three entry points share, found in `frame`.
 fit_options <- function(frame) {
   options <- mget(

@@ -21,7 +21,9 @@
 #' @param n Number, or numeric vector with one for each variant: the sample
 #'   size. For a binary trait, cases plus controls.
 #' @param ... Arguments that only SuSiE needs, such as `L` and `refine`, are
-#'   ignored with a message. Any other is an error.
+#'   ignored with a message. Those that ask for another model, such as
+#'   `intercept = FALSE` or a fixed `residual_variance`, are errors, as is any
+#'   other.
 #' @param X Numeric matrix, data frame or sparse `Matrix` of a reference panel's
 #'   genotypes, with a row for each person, in place of `R`. A missing genotype
 #'   gets its variant's mean.
@@ -90,7 +92,7 @@ h2d2_rss <- function(z = NULL, R = NULL, n = NULL, ..., X = NULL, bhat = NULL,
                      observed_only = FALSE, maf = NULL, maf_thresh = 0,
                      position = NULL, case_fraction = NULL, prevalence = NULL,
                      control = h2d2_control()) {
-  check_dots(list(...), "h2d2_rss", susie_only)
+  check_susie_arguments(list(...), "h2d2_rss", environment())
   options <- summary_options(environment())
   if (!is.null(var_y)) check_number(var_y, 0, open = TRUE)
   statistics <- as_z_scores(z, bhat, shat)

@@ -28,7 +28,7 @@ h2d2_ss <- function(XtX, Xty, yty, n, ...,
                     min_abs_corr = 0.5, estimate_residual_variance = TRUE,
                     position = NULL, case_fraction = NULL, prevalence = NULL,
                     polygenic = TRUE, control = h2d2_control()) {
-  check_dots(list(...), "h2d2_ss", susie_only)
+  check_susie_arguments(list(...), "h2d2_ss", environment())
   options <- fit_options(environment())
   check_given(c("XtX", "Xty", "yty", "n"))
   check_number(yty <- c(yty), 0, open = TRUE, name = "yty")

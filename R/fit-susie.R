@@ -1,27 +1,32 @@
 #' Convert a fit for tools that expect SuSiE's
 #'
 #' Makes an object that `coloc::coloc.susie()`, `susieR::susie_plot()` and
-#' similar tools accept. Each signal becomes one single effect.
+#' similar tools accept. On it, susieR's `coef()`, `predict()`,
+#' `susie_get_pip()`, `susie_get_posterior_mean()` and
+#' `susie_get_posterior_sd()` give the fit's own values.
+#'
+#' Each of the fit's `signals` is one single effect, and a last one holds the
+#' variants that belong to no signal. A row of `alpha` holds those variants'
+#' PIPs, so unlike SuSiE's it sums to their expected number of effects, not to
+#' one. `mu` and `mu2` are the posterior moments divided by `alpha`.
 #'
 #' `lbf_variable` holds real log Bayes factors: for each signal and variant,
 #' that of a normal effect at the variant against none, given the posterior
 #' means of the other signals and under the fit's allowance for LD error. As in
-#' SuSiE, the effect's prior variance is estimated from the signal. `alpha` and
-#' `pip` follow from those factors and the prior weights, so they describe the
-#' signals alone and differ a little from the credible levels.
+#' SuSiE, the effect's prior variance is estimated from the signal. The last
+#' row is zero.
 #'
 #' The fit's credible sets come first in `sets`. A set of SuSiE's says only
 #' where an effect is if it exists, which asks less than a credible level does,
-#' and coloc skips a signal that has no set. So a borderline signal, of level
-#' 0.5 or more, follows if SuSiE's rule gives it a set: the variants that hold
-#' `coverage` of its `alpha` must be correlated by `min_abs_corr`. Such a set's
+#' and coloc skips a signal that has no set. So any other signal follows if
+#' SuSiE's rule gives it a set: the variants that hold `coverage` of its
+#' weighted Bayes factors must be correlated by `min_abs_corr`. Such a set's
 #' `mcse` is `NA`.
 #'
 #' @param fit An [h2d2 fit][h2d2-fit]. The sets found when it was fitted are
 #'   used.
 #' @return A list of class `susie`, with `alpha`, `mu`, `mu2`, `lbf`,
-#'   `lbf_variable`, `V`, `pip`, `sets` and `z`. A fit with no signal gives one
-#'   effect of zero variance.
+#'   `lbf_variable`, `V`, `pip`, `sets` and `z`.
 #' @examples
 #' fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
 #' converted <- as_susie(fit)
@@ -29,78 +34,79 @@
 #' @export
 as_susie <- function(fit) {
   fit <- check_fit(fit)
-  evidence <- fit$evidence
-  weights <- fit$prior$a / sum(fit$prior$a)
-  d <- pmax(evidence$d, 0) * evidence$precision
-  usable <- fit$observed | fit$prior$a > 0
-  effects <- Map(function(u, tau, members) {
-    u <- u * evidence$precision / tau
-    d <- d / tau
-    variance <- max((u[members] / d[members])^2 - 1 / d[members], 1)
-    single_effect(u * usable, d * usable, variance, weights)
-  }, evidence$u, evidence$tau, c(evidence$sets$cs, evidence$borderline))
-  sets <- sets_of_effects(fit, effects)
-  effects <- effects[lengths(sets) > 0]
-  if (length(effects) == 0) effects <- list(single_effect(0, d, 0, weights))
-
-  stack <- function(part) {
-    rows <- do.call(rbind, lapply(effects, `[[`, part))
-    `dimnames<-`(rows, list(NULL, names(fit$cl)))
+  factors <- signal_bayes_factors(fit)
+  count <- length(factors) + 1
+  size <- length(fit$cl)
+  as_rows <- function(values) {
+    matrix(values, count, size, TRUE, list(NULL, names(fit$cl)))
   }
-  n <- fit$scale$n
-  variances <- vapply(effects, `[[`, 0, "variance") / n
-  alpha <- stack("alpha")
+  lbf <- as_rows(c(unlist(lapply(factors, `[[`, "lbf")), numeric(size)))
+  lbf[is.na(lbf)] <- 0
+  weights <- fit$prior$a / sum(fit$prior$a)
+  log_odds <- lbf + as_rows(log(weights))
+  owner <- fit$evidence$owner
+  owned <- as_rows(replace(owner, is.na(owner), count)) == seq_len(count)
+  # The floor lets a variant of no PIP carry its small mean.
+  pip <- pmax(fit$pip, 1e-12)
+  var_y <- fit$residual_variance * fit$evidence$precision
+  variances <- c(vapply(factors, `[[`, 0, "variance"), negligible_z^2)
   structure(
     list(
-      alpha = alpha, mu = stack("mean") / sqrt(n), mu2 = stack("square") / n,
-      lbf = vapply(effects, `[[`, 0, "lbf"), lbf_variable = stack("lbfs"),
-      V = variances, pi = weights, sigma2 = 1 / evidence$precision,
-      pip = -expm1(colSums(log1p(-alpha * (variances > 0)))),
-      sets = set_table(
-        fit, sets[lengths(sets) > 0], evidence$sets$requested_coverage,
-        evidence$sets$min_abs_corr
-      ),
-      z = fit$z, intercept = 0, null_index = 0,
-      X_column_scale_factors = rep(1, length(d)),
+      alpha = owned * as_rows(pip),
+      mu = owned * as_rows(sqrt(var_y) * fit$mean / pip),
+      mu2 = owned * as_rows(var_y * (fit$mean^2 + fit$sd^2) / pip),
+      lbf = apply(log_odds, 1, log_sum_exp), lbf_variable = lbf,
+      V = variances * var_y / fit$scale$n, pi = weights,
+      sigma2 = fit$residual_variance, pip = fit$pip,
+      sets = susie_sets(fit, log_odds), z = fit$z, intercept = fit$intercept,
+      fitted = fit$fitted, null_index = 0,
+      X_column_scale_factors = sqrt(var_y) / unname(effect_units(fit)),
       converged = fit$diagnostics$converged
     ),
     class = "susie"
   )
 }
 
-# One normal effect whose log likelihood at each variant is
-# theta u - theta^2 d / 2.
-single_effect <- function(u, d, variance, weights) {
-  spread <- variance / (1 + d * variance)
-  lbfs <- (u^2 * spread - log1p(d * variance)) / 2
-  log_odds <- lbfs + log(weights)
-  odds <- exp(log_odds - max(log_odds))
-  list(
-    variance = variance, lbfs = lbfs, lbf = max(log_odds) + log(sum(odds)),
-    alpha = odds / sum(odds), mean = u * spread,
-    square = (u * spread)^2 + spread
+susie_sets <- function(fit, log_odds) {
+  own <- fit$evidence$sets
+  found <- lapply(seq_len(nrow(log_odds) - 1), function(i) {
+    if (i > length(own$cs)) {
+      return(set_by_susie_rule(fit, log_odds[i, ]))
+    }
+    list(members = match(own$cs[[i]], fit$candidates$index),
+         level = own$coverage[i], mcse = own$mcse[i])
+  })
+  kept <- which(lengths(found) > 0)
+  set_table(fit, found[kept], own$requested_coverage, own$min_abs_corr, kept)
+}
+
+# A set as set_table() takes it, or NULL.
+set_by_susie_rule <- function(fit, log_odds) {
+  own <- fit$evidence$sets
+  alpha <- exp(log_odds - log_sum_exp(log_odds))
+  sorted <- sort(alpha, decreasing = TRUE)
+  last <- sum(cumsum(sorted) < own$requested_coverage) + 1
+  # The margin keeps variants in perfect LD together.
+  cs <- which(alpha >= sorted[min(last, length(alpha))] * (1 - 1e-4))
+  members <- match(cs, fit$candidates$index)
+  is_pure <- !anyNA(members) &&
+    min(abs(fit$candidates$ld[members, members])) >= own$min_abs_corr
+  if (is_pure && !any(cs %in% unlist(own$cs))) {
+    list(members = members, level = sum(alpha[cs]), mcse = NA_real_)
+  }
+}
+
+susie_components <- c(
+  "alpha", "mu", "mu2", "lbf", "lbf_variable", "V", "KL", "elbo", "niter", "Xr"
+)
+
+stop_not_susie <- function(...) {
+  stop_h2d2(
+    "not_susie", "An h2d2 fit ", ..., ". Use `fit$pip`, `fit$cl` and ",
+    "coef(fit), or as_susie(fit) for tools that expect a SuSiE fit."
   )
 }
 
-# Each effect's set as set_table() takes it, or NULL if it has none.
-sets_of_effects <- function(fit, effects) {
-  own <- fit$evidence$sets
-  index <- fit$candidates$index
-  lapply(seq_along(effects), function(i) {
-    if (i <= length(own$cs)) {
-      return(list(members = match(own$cs[[i]], index), level = own$coverage[i],
-                  mcse = own$mcse[i]))
-    }
-    alpha <- effects[[i]]$alpha
-    sorted <- sort(alpha, decreasing = TRUE)
-    last <- sum(cumsum(sorted) < own$requested_coverage) + 1
-    # The margin keeps variants in perfect LD together.
-    cs <- which(alpha >= sorted[min(last, length(alpha))] * (1 - 1e-4))
-    members <- match(cs, index)
-    is_pure <- !anyNA(members) &&
-      min(abs(fit$candidates$ld[members, members])) >= own$min_abs_corr
-    if (is_pure && !any(cs %in% unlist(own$cs))) {
-      list(members = members, level = sum(alpha[cs]), mcse = NA_real_)
-    }
-  })
-}
+# susieR takes what is not its own fit for a matrix of probabilities.
+#' @export
+Ops.h2d2 <- function(e1, e2) stop_not_susie("is not a number")

@@ -1,6 +1,6 @@
 run_format <- 2L
 
-run_tables <- c("variants", "sets", "regions", "qc")
+run_tables <- c("variants", "sets", "regions", "qc", "signals")
 
 # Claims `out_dir` for a run, or checks that the run in it had these `inputs`
 # (a list named for users). Returns `seed`, or a resumed run's first seed.

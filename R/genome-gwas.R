@@ -47,7 +47,8 @@
 #' then resumes a stopped run with its first seed, and retries failed regions; a
 #' call with other inputs or settings is refused, as is any while a run is using
 #' the folder. Ctrl-C stops every worker within a region. A finished run leaves
-#' `variants.tsv`, `sets.tsv`, `regions.tsv`, `qc.tsv`, and itself as `run.rds`.
+#' `variants.tsv`, `sets.tsv`, `signals.tsv`, `regions.tsv`, `qc.tsv`, and
+#' itself as `run.rds`.
 #'
 #' @section The paper's settings:
 #' ```
@@ -171,7 +172,8 @@ gwas_variants <- function(sumstats, panel, n, qc, settings) {
   matched$variant <- distinct_ids(panel, matched$index)
   matched$maf <- fill_gaps(matched$maf, minor(matched$eaf))
   columns <- c("index", "variant", "id", "chr", "pos", "study_pos",
-               "effect_allele", "other_allele", "maf", "z", "n", "z_error")
+               "effect_allele", "other_allele", "maf", "z", "n", "z_error",
+               "beta", "se", "p", "eaf")
   variants <- matched[intersect(columns, names(matched))]
   variants$unmeasured <- NA_character_
   dropped <- attr(matched, "dropped")

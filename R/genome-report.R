@@ -1,8 +1,9 @@
 #' Write an HTML report of a run
 #'
 #' Makes one self-contained page with the genome-wide plot, the credible sets,
-#' a plot and the set members of each region with the strongest sets, the
-#' regions that need attention, QC counts and settings. Needs the knitr package.
+#' the signals without a set, a plot and the set members of each region with the
+#' strongest sets, the regions that need attention, QC counts and settings.
+#' Needs the knitr package.
 #'
 #' @param run An [h2d2_run].
 #' @param file String: the path of the page. An existing file is replaced.
@@ -34,6 +35,7 @@ write_report <- function(run, file, title = "Fine-mapping report",
     html_text("h1", title), html_text("p", overview$headline),
     html_plot(function() plot(run)),
     html_section("Credible sets", run$sets),
+    html_signals(run$signals),
     html_section(
       "Regions that need attention",
       run$regions[troubled, c("region", "n_variants", "status", "note")]
@@ -64,10 +66,20 @@ report_style <- c(
   "</style>"
 )
 
+html_signals <- function(signals) {
+  heading <- "Signals without a set"
+  if (is.null(signals)) {
+    return(c(html_text("h2", heading),
+             html_text("p", "Not kept by h2d2r 0.1.0. Run it again for them.")))
+  }
+  hidden <- names(signals) %in% c("cs", "variants")
+  html_section(heading, signals[is.na(signals$cs), !hidden])
+}
+
 html_region <- function(locus) {
   columns <- c("cs", "variant", "pos", "effect_allele", "other_allele", "maf",
-               "z", "cl", "mean", "sd")
-  members <- locus[!is.na(locus$cs), columns]
+               "z", "p", "cl", "pip", "mean", "sd", "effect", "effect_sd")
+  members <- locus[!is.na(locus$cs), intersect(columns, names(locus))]
   c(
     html_text("h3", locus$region[1]), html_plot(function() plot_locus(locus)),
     html_table(members[order(members$cs, -members$cl), ])

@@ -1,6 +1,6 @@
 #' The result of a genome-wide run
 #'
-#' [h2d2_gwas()] and [h2d2_qtl()] return a list of four data frames.
+#' [h2d2_gwas()] and [h2d2_qtl()] return a list of five data frames.
 #'
 #' `variants`, which `as.data.frame()` returns, has a row for each variant of
 #' each region:
@@ -18,23 +18,46 @@
 #' * `observed`: whether the variant's score was used, and `set_aside`: why not,
 #'   or `NA`. One without a score is judged by its LD with the others.
 #' * `study_pos`: the study's position, if it is on another genome build.
+#' * `beta`, `se`, `p`, `eaf`, `n`: the study's own statistics for the effect
+#'   allele. For [h2d2_qtl()] they are those of [lm()].
+#' * `pip`, `explained_by`: as in an [h2d2 fit][h2d2-fit].
+#' * `effect`, `effect_sd`: the posterior mean and SD per effect allele, in the
+#'   units of `beta`; or in standard deviations of the trait if the study gave
+#'   only z-scores.
 #'
 #' `sets` has each credible set's name `cs`, `region`, `chr`, `start`, `end`,
 #' `size`, `n_tags`, level `cl`, the `min_abs_corr` between its tags, the
 #' variant of highest level as `lead`, with `lead_cl`, `lead_z` and
 #' `lead_observed`, and the members' `max_abs_z`.
 #'
+#' `signals` has a row for each signal, with or without a set: its `region`, the
+#' columns of an [h2d2 fit][h2d2-fit]'s `signals`, and the lead's `chr`, `pos`
+#' and alleles. `effect` is in the units above.
+#'
 #' `regions` has `region`, `chr`, `start`, `end`, `n_variants`, `n_tags`,
 #' `n_sets`, `max_abs_z`, the local heritability `h2` with its interval, the LD
 #' mismatch `tau` and `lambda`, a `status` (`"ok"`, `"not converged"`,
-#' `"failed"` or `"no variants"`), and any error or warning as `note`.
+#' `"failed"` or `"no variants"`), and any error or warning as `note`. `h2` is
+#' on the observed scale; with a `prevalence`, `h2_liability` and its interval
+#' follow. `mean_signals` is the posterior mean number of effects that are not
+#' negligible, `p_signal` the probability of any, and `log_bf` the log Bayes
+#' factor for any. `fdr` is the least false discovery rate over the run at which
+#' the region is called, so `fdr < 0.05` picks eGenes.
 #'
 #' `qc` has the `id`, `chr`, `pos`, `z` and `reason` of each dropped variant.
 #'
+#' A run made by h2d2r 0.1.0 opens, but needs running again for `signals`, PIPs,
+#' effects per allele and `fdr`.
+#'
 #' @param x,object An `h2d2_run`.
+#' @param region `NULL` for all regions, or a character vector of their labels.
+#'   Where each region is a trait, name one.
 #' @param ... Not used.
-#' @return `summary()` returns a list of the `sets`, the count of `regions` by
-#'   status, and the count of `dropped` variants by reason.
+#' @return `summary()` returns a list of the `sets` and `signals`, the count of
+#'   `regions` by status, and the count of `dropped` variants by reason.
+#'
+#'   `coef()` gives `effect`, named by variant, without the failed regions. Its
+#'   attribute `scale` names the units.
 #' @seealso [plot.h2d2_run()], [region_fit()], [write_report()]
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
@@ -49,20 +72,26 @@ new_run <- function(study, results, qc) {
   regions <- study$regions
   sizes <- regions$last - regions$first + 1L
   prefixes <- paste0(
-    "CS:", if (study$shared$kind == "qtl") paste0(regions$chr, "-"),
+    "CS:", if (is_molecular(study)) paste0(regions$chr, "-"),
     regions$region, "-"
   )
   results <- Map(complete_result, results, sizes)
-  part <- function(name) stack_tables(lapply(results, `[[`, name))
+  part <- function(name) {
+    tables <- lapply(results, `[[`, name)
+    data.table::setDF(data.table::rbindlist(tables, fill = TRUE))
+  }
 
   owner <- rep(seq_along(sizes), sizes)
-  known <- take_rows(study$variants, sequence(sizes, regions$first))
+  rows <- sequence(sizes, regions$first)
+  known <- take_rows(study$variants, rows)
   found <- part("variants")
   in_set <- which(!is.na(found$cs))
   cs <- rep(NA_character_, length(owner))
   cs[in_set] <- paste0(prefixes[owner[in_set]], found$cs[in_set])
-  cs <- label_guests(cs, sequence(sizes, regions$first), results, prefixes)
+  cs <- label_guests(cs, rows, results, prefixes)
   in_set <- which(!is.na(cs))
+  is_qtl <- study$shared$kind == "qtl"
+  units <- found$units %||% gwas_units(known, owner, study$shared$settings)
   variants <- list2DF(c(
     known[c("variant", "chr", "pos", "effect_allele", "other_allele")],
     list(region = regions$region[owner], z = known$z %||% found$z),
@@ -71,12 +100,19 @@ new_run <- function(study, results, qc) {
          tag = known$variant[(cumsum(sizes) - sizes)[owner] + found$tag],
          set_aside = found$set_aside,
          observed = is.na(found$set_aside) & is_measured(known)),
-    known[names(known) == "study_pos"]
+    known[names(known) == "study_pos"],
+    (if (is_qtl) found else known)[c("beta", "se", "p", "eaf", "n")],
+    list(pip = found$pip, effect = found$mean * units,
+         effect_sd = found$sd * units, explained_by = found$explained_by)
   ))
 
   n_sets <- vapply(results, function(result) length(result$sets$cl), 0L)
   set_names <- paste0(rep(prefixes, n_sets), sequence(n_sets))
   fitted <- part("region")
+  fitted$fdr <- false_discovery_rates(fitted$log_bf)
+  if (is.null(study$shared$settings$prevalence)) {
+    fitted <- fitted[!startsWith(names(fitted), "h2_liability")]
+  }
   scored <- !is.na(variants$z)
   structure(
     list(
@@ -90,27 +126,25 @@ new_run <- function(study, results, qc) {
         )),
         fitted[-1]
       ),
-      qc = qc, study = study, format = run_format
+      qc = qc,
+      signals = run_signals(study, results, prefixes, variants, rows, units),
+      evidence = do.call(c, lapply(results, `[[`, "evidence")),
+      study = study, format = run_format
     ),
     class = "h2d2_run"
   )
 }
 
-# Gives a failed or empty region a result of the usual shape.
+# Gives a failed or empty region a result, whose absent columns will be NA.
 complete_result <- function(result, size) {
   if (!is.null(result) && !is_failure(result)) {
     return(result)
   }
-  none <- NA_real_
   list(
-    variants = lapply(
-      list(z = none, cl = none, mean = none, sd = none, cs = NA_integer_,
-           ld_score = none, tag = NA_integer_, set_aside = NA_character_),
-      rep, size
-    ),
+    variants = list(z = rep(NA_real_, size)),
     region = list(
-      n_tags = NA_integer_, h2 = none, h2_lower = none, h2_upper = none,
-      tau = none, lambda = none,
+      n_tags = NA_integer_, h2 = NA, h2_lower = NA, h2_upper = NA, tau = NA,
+      lambda = NA,
       status = if (size) "failed" else "no variants",
       note = if (size) conditionMessage(result) else NA_character_
     )
@@ -141,6 +175,12 @@ check_run <- function(run, name = deparse(substitute(run))) {
   }
   check_run_format(run$format, "This run")
   invisible(if (is.null(run$variants$observed)) upgrade_run(run) else run)
+}
+
+# For `what` format 1 did not keep.
+check_current_run <- function(run, what, name = deparse(substitute(run))) {
+  if (check_run(run, name)$format < 2) stop_needs_refit(what, "run")
+  run
 }
 
 # In format 1 only measured variants could be in a set. `format` stays as it is,
@@ -192,8 +232,8 @@ as.data.frame.h2d2_run <- function(x, ...) check_run(x)$variants
 #' @rdname h2d2_run
 #' @export
 print.h2d2_run <- function(x, ...) {
-  cat(summary(x)$headline, "\n", "Tables: $variants, $sets, $regions, $qc\n",
-      sep = "")
+  cat(summary(x)$headline, "\n", "Tables: ",
+      toString(paste0("$", intersect(run_tables, names(x)))), "\n", sep = "")
   invisible(x)
 }
 
@@ -203,10 +243,11 @@ summary.h2d2_run <- function(object, ...) {
   object <- check_run(object)
   counts <- function(x) sort(c(table(x)), decreasing = TRUE)
   regions <- object$regions
-  unit <- if (object$study$shared$kind == "qtl") "phenotype" else "region"
+  unit <- if (is_molecular(object$study)) "phenotype" else "region"
   failed <- sum(regions$status == "failed")
   reasons <- stats::na.omit(object$variants$set_aside)
   measured <- is_measured(object$study$variants)
+  setless <- sum(is.na(object$signals$cs))
   structure(
     list(
       headline = paste0(
@@ -217,9 +258,11 @@ summary.h2d2_run <- function(object, ...) {
         if (!all(measured)) {
           paste(" and", format_count(sum(!measured)), "unmeasured")
         },
+        if (setless) paste0("; ", count_of(setless, "signal"), " without a set"),
         if (failed) paste0("; ", count_of(failed, unit), " failed")
       ),
-      sets = object$sets, regions = counts(regions$status),
+      sets = object$sets, signals = object$signals,
+      regions = counts(regions$status),
       dropped = counts(object$qc$reason),
       set_aside = counts(sub(", inconsistent with .*", "", reasons))
     ),
@@ -240,6 +283,11 @@ print.summary.h2d2_run <- function(x, ...) {
     unobserved <- describe_unobserved_leads(x$sets$cs, x$sets$lead_observed)
     if (length(unobserved)) writeLines(strwrap(unobserved))
   }
+  if (is.null(x$signals)) {
+    cat("\nThis run was made by h2d2r 0.1.0. Run it again for PIPs, effects per",
+        "allele\nand the signals without a set.\n")
+  }
+  print_signals_without_sets(x$signals, most)
   titles <- c(regions = "Regions", dropped = "Variants dropped",
               set_aside = "Variants fitted without a score")
   for (name in names(titles)[lengths(x[names(titles)]) > 0]) {

@@ -38,10 +38,9 @@ region_task <- function(study, i) {
     "index", "variant", "pos", "weight", "z", "n", "z_error", "unmeasured",
     "maf", "chr", "effect_allele", "other_allele"
   )
-  guests <- study$guests[[i]]
-  rows <- c(study$regions$first[i]:study$regions$last[i], guests)
-  list(variants = take_rows(study$variants[needed], rows), guests = guests,
-       trait = study$traits[, i], seed = study$regions$seed[i])
+  list(variants = take_rows(study$variants[needed], fitted_rows(study, i)),
+       guests = study$guests[[i]], trait = study$traits[, i],
+       seed = study$regions$seed[i])
 }
 
 # A list of the `fit`, and of `variants`: a data frame that gives each variant's
@@ -68,18 +67,23 @@ region_result <- function(task, shared) {
   fit <- region$fit
   notes <- c(notes, lost_lead_note(fit))
   found <- part_from_guests(
-    expand_to_proxies(fit, region$variants),
+    c(expand_to_proxies(fit, region$variants),
+      if (shared$kind == "qtl") marginal_statistics(fit)),
     list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
          min_abs_corr = fit$sets$purity$min.abs.corr),
     task
   )
-  c(found, list(
+  liability <- unname(fit$h2_liability) %||% rep(NA_real_, 3)
+  c(found, region_signals(fit, region$variants, task), list(
     region = list(
       n_tags = length(fit$cl), h2 = fit$h2[["estimate"]],
       h2_lower = fit$h2[["lower"]], h2_upper = fit$h2[["upper"]],
       tau = fit$mismatch$tau, lambda = fit$mismatch$lambda,
       status = if (fit$diagnostics$converged) "ok" else "not converged",
-      note = if (length(notes)) paste(notes, collapse = " ") else NA_character_
+      note = if (length(notes)) paste(notes, collapse = " ") else NA_character_,
+      mean_signals = sum(fit$pip), p_signal = fit$p_signal,
+      log_bf = signal_log_bf(fit), h2_liability = liability[1],
+      h2_liability_lower = liability[2], h2_liability_upper = liability[3]
     )
   ))
 }
@@ -104,7 +108,8 @@ expand_to_proxies <- function(fit, variants) {
     mean = share * variants$sign * tags$mean,
     sd = sqrt(share * (tags$sd^2 + (1 - share) * tags$mean^2)),
     cs = tags$cs, ld_score = variants$ld_score, tag = variants$tag,
-    set_aside = fill_gaps(variants$unmeasured, tags$set_aside)
+    set_aside = fill_gaps(variants$unmeasured, tags$set_aside),
+    pip = share * tags$pip, explained_by = tags$explained_by
   )
 }
 

@@ -4,7 +4,7 @@
 fit_settings <- function(settings, caller, fitter, supplied, trial) {
   allowed <- setdiff(names(formals(fitter)), supplied)
   known <- (names(settings) %||% character(length(settings))) %in% allowed
-  check_dots(settings[!known], caller, susie_only)
+  check_susie_arguments(settings[!known], caller, settings)
   settings <- settings[known]
   settings$control <- settings$control %||% h2d2_control()
   with_seed(1, suppressWarnings(do.call(fitter, c(trial, settings))))

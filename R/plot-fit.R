@@ -77,7 +77,7 @@ draw_locus <- function(fit, position, ...) {
     draw_styled(graphics::plot, style, ...)
   }
   graphics::par(mfrow = c(2, 1))
-  significance <- minus_log10_p(table$z)
+  significance <- minus_log10_p(table, fit$df)
   panel(
     significance, quote(-log[10] ~ italic(p)),
     c(0, max(significance, na.rm = TRUE)), "n"

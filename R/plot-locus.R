@@ -55,7 +55,8 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
   graphics::layout(matrix(seq_along(heights)), heights = heights)
   graphics::par(cex = 0.85, las = 1, mar = c(0.3, 4.5, 0.3, 1),
                 oma = c(3.5, 0, if (is.null(main)) 0.3 else 2, 0))
-  draw_association(variants, colours, xlim)
+  draw_association(variants, colours, xlim,
+                   if (inherits(x, "h2d2")) check_fit(x)$df)
   open_track(xlim, c(-0.04, 1.04), "Credible level")
   graphics::axis(2, at = c(0, 0.5, 1))
   tags <- variants[!variants$pruned, ]
@@ -148,8 +149,8 @@ draw_variants <- function(variants, y) {
                    cex = ifelse(is.na(variants$colour), 0.8, 1.3)[layers])
 }
 
-draw_association <- function(variants, colours, xlim) {
-  height <- minus_log10_p(variants$z)
+draw_association <- function(variants, colours, xlim, df) {
+  height <- minus_log10_p(variants, df)
   columns <- min(length(colours), 4)
   legend_rows <- ceiling(length(colours) / 4)
   top <- max(height, 1, na.rm = TRUE) * (1.05 + 0.13 * legend_rows)

@@ -35,7 +35,7 @@ plot.h2d2_run <- function(x, main = NULL, ...) {
     graphics::points(axis$x[members], y[members], pch = 16, cex = 0.9,
                      col = colours[set[members]])
   }
-  significance <- minus_log10_p(variants$z)
+  significance <- minus_log10_p(variants)
   draw_panel(significance, max(significance, 8, na.rm = TRUE),
              expression(-log[10](italic(p))))
   graphics::abline(h = -log10(5e-8), lty = 3)

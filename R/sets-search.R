@@ -6,7 +6,8 @@
 #' A set's level is Equation 8 of the paper: how sure the posterior is of the
 #' sign of the members' effects, summed along the leading eigenvector of their
 #' LD. Sets do not overlap. Variants in perfect LD with the same prior are in a
-#' set or out of it together.
+#' set or out of it together. Each member must, in some draw, hold an effect of
+#' over two standard errors that the others lack.
 #'
 #' Both functions draw on the variants whose LD the fit keeps: the 250 with the
 #' highest levels, and any others that share a signal.
@@ -88,12 +89,13 @@ stored_search <- function(fit) {
   ))
 }
 
-set_table <- function(fit, found, coverage, min_abs_corr) {
+set_table <- function(fit, found, coverage, min_abs_corr,
+                      numbers = seq_along(found)) {
   rule <- list(requested_coverage = coverage, min_abs_corr = min_abs_corr)
   if (length(found) == 0) {
     return(c(list(cs = NULL, purity = NULL, coverage = NULL), rule))
   }
-  names(found) <- paste0("L", seq_along(found))
+  names(found) <- paste0("L", numbers)
   purity <- vapply(found, function(set) {
     r <- abs(fit$candidates$ld[set$members, set$members, drop = FALSE])
     r <- if (length(r) > 1) pmin(r[upper.tri(r)], 1) else 1
@@ -104,7 +106,7 @@ set_table <- function(fit, found, coverage, min_abs_corr) {
   c(list(
     cs = cs,
     purity = as.data.frame(t(purity)),
-    cs_index = seq_along(found),
+    cs_index = numbers,
     coverage = unname(vapply(found, `[[`, 0, "level")),
     mcse = unname(vapply(found, `[[`, 0, "mcse")),
     lead_observed = unname(fit$observed[set_leads(cs, fit$cl)])

@@ -19,7 +19,8 @@ A \code{draws_array} with a variable for each variant.
 }
 \description{
 Gives the stored draws of the standardised effects to the posterior package,
-whose \code{as_draws_df()}, \code{summarise_draws()} and others then work on a fit.
+whose \code{summarise_draws()} and others then work on a fit. \code{as_draws_df()} and
+the other formats take \code{variants} too.
 }
 \details{
 An effect too small to touch the likelihood is stored as zero, so a variant

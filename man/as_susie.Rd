@@ -12,26 +12,31 @@ used.}
 }
 \value{
 A list of class \code{susie}, with \code{alpha}, \code{mu}, \code{mu2}, \code{lbf},
-\code{lbf_variable}, \code{V}, \code{pip}, \code{sets} and \code{z}. A fit with no signal gives one
-effect of zero variance.
+\code{lbf_variable}, \code{V}, \code{pip}, \code{sets} and \code{z}.
 }
 \description{
 Makes an object that \code{coloc::coloc.susie()}, \code{susieR::susie_plot()} and
-similar tools accept. Each signal becomes one single effect.
+similar tools accept. On it, susieR's \code{coef()}, \code{predict()},
+\code{susie_get_pip()}, \code{susie_get_posterior_mean()} and
+\code{susie_get_posterior_sd()} give the fit's own values.
 }
 \details{
+Each of the fit's \code{signals} is one single effect, and a last one holds the
+variants that belong to no signal. A row of \code{alpha} holds those variants'
+PIPs, so unlike SuSiE's it sums to their expected number of effects, not to
+one. \code{mu} and \code{mu2} are the posterior moments divided by \code{alpha}.
+
 \code{lbf_variable} holds real log Bayes factors: for each signal and variant,
 that of a normal effect at the variant against none, given the posterior
 means of the other signals and under the fit's allowance for LD error. As in
-SuSiE, the effect's prior variance is estimated from the signal. \code{alpha} and
-\code{pip} follow from those factors and the prior weights, so they describe the
-signals alone and differ a little from the credible levels.
+SuSiE, the effect's prior variance is estimated from the signal. The last
+row is zero.
 
 The fit's credible sets come first in \code{sets}. A set of SuSiE's says only
 where an effect is if it exists, which asks less than a credible level does,
-and coloc skips a signal that has no set. So a borderline signal, of level
-0.5 or more, follows if SuSiE's rule gives it a set: the variants that hold
-\code{coverage} of its \code{alpha} must be correlated by \code{min_abs_corr}. Such a set's
+and coloc skips a signal that has no set. So any other signal follows if
+SuSiE's rule gives it a set: the variants that hold \code{coverage} of its
+weighted Bayes factors must be correlated by \code{min_abs_corr}. Such a set's
 \code{mcse} is \code{NA}.
 }
 \examples{

@@ -31,7 +31,8 @@ A list of class \code{h2d2_comparison}:
 only one method found. For each method it gives the set's name, size and
 lead variant, and that variant's level or PIP. \code{shared} counts the variants
 in both sets, and \code{lead_r} is the correlation of the two leads.
-\item \code{variants}: \code{as.data.frame()} of the h2-D2 fit, with SuSiE's \code{pip} added.
+\item \code{variants}: \code{as.data.frame()} of the h2-D2 fit, with its PIPs as
+\code{h2d2_pip}, and SuSiE's as \code{pip}.
 \item \code{h2d2}, \code{susie}: the two fits.
 \item \code{seconds}: the elapsed time of each.
 }

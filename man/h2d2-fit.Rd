@@ -21,19 +21,23 @@
 \value{
 \code{as.data.frame()} gives a row for each variant, with \code{variant},
 \code{position} if known, \code{z}, \code{cl}, \code{cl_mcse}, \code{mean}, \code{sd}, \code{cs} (the set's
-number, or \code{NA}), \code{set_aside} (the reason, or \code{NA}) and \code{observed}.
+number, or \code{NA}), \code{set_aside} (the reason, or \code{NA}), \code{observed}, \code{p},
+\code{pip}, \code{pip_mcse}, and \code{explained_by}: for a variant with p < 5e-8, the
+lead of the signal that explains it.
 
-\code{summary()} gives a list with \code{cs}, a table of the sets, and \code{vars}, the
-table of variants by falling level. With no set, \code{candidate} and
-\code{candidate_variants} describe the best that could be built.
+\code{summary()} gives a list with \code{cs}, a table of the sets, \code{signals}, and
+\code{vars}, the table of variants by falling level. With no set, \code{candidate}
+and \code{candidate_variants} describe the best that could be built.
 }
 \description{
 What \code{\link[=h2d2]{h2d2()}}, \code{\link[=h2d2_ss]{h2d2_ss()}} and \code{\link[=h2d2_rss]{h2d2_rss()}} return, and its tables.
 }
 \details{
-A credible level is not a posterior inclusion probability: under a continuous
-prior no effect is exactly zero. \code{fit$pip} and \code{fit$alpha} are therefore
-errors. \code{\link[=as_susie]{as_susie()}} makes an object for tools that expect SuSiE's.
+A variant's PIP is the posterior probability that its effect is not
+negligible: larger than two standard errors, so that it explains over \code{4 / n}
+of the trait's variance.
+
+\code{fit$alpha} and SuSiE's other components are errors; \code{\link[=as_susie]{as_susie()}} makes them.
 \code{fit$sigma2}, \code{fit$intercept} and \code{fit$converged} work as in susieR.
 }
 \section{Components}{
@@ -42,8 +46,14 @@ Vectors are named by variant and in the order of the input.
 \itemize{
 \item \code{cl}: each variant's credible level, the absolute difference between the
 probabilities that its effect is positive and negative (Equation 7).
+\item \code{pip}: each variant's PIP.
+\item \code{signals}: see below.
+\item \code{n_signals}: the posterior probabilities of 0, 1, 2 and more effects that
+are not negligible. \code{p_signal} is that of at least one.
 \item \code{mean}, \code{sd}: the posterior mean and SD of the standardised effects.
 \item \code{z}, \code{position}, \code{n}: the marginal z-scores, positions and sample size.
+\item \code{df}: the degrees of freedom of the t distribution that gives p-values;
+\code{Inf} for score statistics.
 \item \code{observed}: whether each variant's score was used. One with LD but no
 usable score is still a candidate, judged by its neighbours' scores.
 \item \code{sets}: the credible sets; see \code{\link[=h2d2_get_cs]{h2d2_get_cs()}}.
@@ -55,7 +65,8 @@ part of \code{h2} that is a polygenic background, which \code{mean} leaves out.
 \item \code{prior}: \code{a}, \code{b} and \code{b_method}. A learned \code{b} is its posterior geometric
 mean.
 \item \code{diagnostics}: \code{converged}; each variant's \code{rhat}; the Monte Carlo standard
-errors \code{cl_mcse} and \code{set_mcse}; \code{chains}; and \code{sweeps} for each chain.
+errors \code{cl_mcse}, \code{pip_mcse} and \code{set_mcse}; \code{chains}; and \code{sweeps} for
+each chain.
 \item \code{mismatch}: the noise model of \code{vignette("method")}: the \code{verdict} on the
 LD (\code{"assumed"}, \code{"exact"} or \code{"widened"}), \code{tau}, \code{lambda}, \code{score_error}
 and \code{panel_size}.
@@ -65,6 +76,26 @@ and \code{panel_size}.
 }
 
 The other components are internal.
+}
+
+\section{Signals}{
+
+\code{signals} has a row for each credible set, each other group of variants of
+level 0.5 or more, and each association with p < 5e-8 that those leave
+unexplained. See \code{vignette("method")}.
+\itemize{
+\item \code{lead}: the likeliest variant, or an unexplained association's strongest,
+with its \code{lead_pip} and marginal \code{z}.
+\item \code{probability}: that the signal is real.
+\item \code{effect}, \code{effect_se}, \code{conditional_z}: the lead's estimate on the scale of
+\code{\link[=coef]{coef()}}, its standard error and their ratio, in a regression on all the
+leads that allows for LD error and the polygenic background.
+\item \code{cs}: the set's number, or \code{NA} and \code{why_no_set}.
+\item \code{size}, \code{variants}: the set, or else the best group, as names with commas.
+}
+
+A fit saved by h2d2r 0.1.0 has PIPs counted from its draws, and needs a refit
+for \code{signals}.
 }
 
 \examples{

@@ -29,7 +29,9 @@ row for each person and at most 250,000 columns.}
 with two values is binary, and its larger value or second level is a case.}
 
 \item{...}{Arguments that only SuSiE needs, such as \code{L} and \code{refine}, are
-ignored with a message. Any other is an error.}
+ignored with a message. Those that ask for another model, such as
+\code{intercept = FALSE} or a fixed \code{residual_variance}, are errors, as is any
+other.}
 
 \item{covariates}{Numeric matrix or data frame, with a row for each person,
 to remove from both \code{X} and \code{y}. Text and factor columns are expanded.

@@ -50,7 +50,8 @@ matrix. \code{credible_level()} gives the level of any group of variants.
 A set's level is Equation 8 of the paper: how sure the posterior is of the
 sign of the members' effects, summed along the leading eigenvector of their
 LD. Sets do not overlap. Variants in perfect LD with the same prior are in a
-set or out of it together.
+set or out of it together. Each member must, in some draw, hold an effect of
+over two standard errors that the others lack.
 
 Both functions draw on the variants whose LD the fit keeps: the 250 with the
 highest levels, and any others that share a signal.

@@ -117,7 +117,8 @@ With \code{out_dir}, each region's result is stored as it finishes. The same cal
 then resumes a stopped run with its first seed, and retries failed regions; a
 call with other inputs or settings is refused, as is any while a run is using
 the folder. Ctrl-C stops every worker within a region. A finished run leaves
-\code{variants.tsv}, \code{sets.tsv}, \code{regions.tsv}, \code{qc.tsv}, and itself as \code{run.rds}.
+\code{variants.tsv}, \code{sets.tsv}, \code{signals.tsv}, \code{regions.tsv}, \code{qc.tsv}, and
+itself as \code{run.rds}.
 }
 
 \section{The paper's settings}{

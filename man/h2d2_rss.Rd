@@ -44,7 +44,9 @@ variant names, \code{R} is put in the order of \code{z}.}
 size. For a binary trait, cases plus controls.}
 
 \item{...}{Arguments that only SuSiE needs, such as \code{L} and \code{refine}, are
-ignored with a message. Any other is an error.}
+ignored with a message. Those that ask for another model, such as
+\code{intercept = FALSE} or a fixed \code{residual_variance}, are errors, as is any
+other.}
 
 \item{X}{Numeric matrix, data frame or sparse \code{Matrix} of a reference panel's
 genotypes, with a row for each person, in place of \code{R}. A missing genotype

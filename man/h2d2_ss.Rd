@@ -37,7 +37,9 @@ h2d2_ss(
 \item{n}{Number. The sample size.}
 
 \item{...}{Arguments that only SuSiE needs, such as \code{L} and \code{refine}, are
-ignored with a message. Any other is an error.}
+ignored with a message. Those that ask for another model, such as
+\code{intercept = FALSE} or a fixed \code{residual_variance}, are errors, as is any
+other.}
 
 \item{X_colmeans, y_mean}{Numeric vector and number: the means removed from
 \code{X} and \code{y}. With both, \code{\link[=coef]{coef()}} gives the intercept.}

@@ -20,8 +20,9 @@ write_report(run, file, title = "Fine-mapping report", max_regions = 50)
 }
 \description{
 Makes one self-contained page with the genome-wide plot, the credible sets,
-a plot and the set members of each region with the strongest sets, the
-regions that need attention, QC counts and settings. Needs the knitr package.
+the signals without a set, a plot and the set members of each region with the
+strongest sets, the regions that need attention, QC counts and settings.
+Needs the knitr package.
 }
 \examples{
 \dontshow{if (requireNamespace("knitr", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -29,6 +29,7 @@ List wrap_fit(const h2d2r::Fit& fit, const Doubles& diagonal) {
   const int size = fit.candidates.size();
   return List::create(
       _["sign"] = posterior.sign.mean, _["mcse"] = posterior.sign.mcse,
+      _["pip"] = posterior.pip.mean, _["pip_mcse"] = posterior.pip.mcse,
       _["rhat"] = posterior.rhat, _["mean"] = posterior.mean,
       _["square"] = posterior.square, _["b"] = posterior.b,
       _["residual_variance"] = posterior.residual_variance,

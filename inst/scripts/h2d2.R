@@ -5,7 +5,8 @@ usage <- "Usage: h2d2.R gwas --sumstats FILE --reference PATH --out DIR
        h2d2.R qtl --genotypes PATH --phenotypes FILE --out DIR
 
 Add --help after the command for its options. The same command resumes a run.
-DIR receives variants.tsv, sets.tsv, regions.tsv, qc.tsv and run.rds.
+DIR receives variants.tsv, sets.tsv, signals.tsv, regions.tsv, qc.tsv and
+run.rds.
 Exit status: 0 done, 1 error, 2 bad usage, 3 done but some regions failed."
 
 exit <- function(status, ...) {

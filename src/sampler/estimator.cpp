@@ -9,7 +9,7 @@ namespace h2d2r {
 void Estimator::reset(const Window& window) {
   window_ = &window;
   count_ = 0;
-  for (Floats* sums : {&sign, &mean, &square, &weights_, &scratch_}) {
+  for (Floats* sums : {&sign, &pip, &mean, &square, &weights_, &scratch_}) {
     sums->assign(padded(window.size()), 0);
   }
 }
@@ -21,7 +21,7 @@ void Estimator::add_draw(const Collapsed& collapsed, State& state) {
   const double total = collapsed.total_scale();
   ++count_;
   kernels().add_dormant(all, model_.prior.threshold(), state.precision,
-                        {sign.data(), mean.data(), square.data()});
+                        sums_from(0));
 
   // The added effect's scale is drawn, evenly across successive calls.
   quantile_ = std::fmod(quantile_ + kGoldenStep, 1);
@@ -75,7 +75,7 @@ void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
     null_weight = 0;
   }
   kernel.add_moments(sites, slab, weights_.data(), null_weight,
-                     {&sign[first], &mean[first], &square[first]});
+                     sums_from(first));
 }
 
 }  // namespace h2d2r

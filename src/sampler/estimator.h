@@ -8,7 +8,7 @@
 
 namespace h2d2r {
 
-// Rao-Blackwellised sums of sign(theta), theta and theta^2 over a window.
+// Rao-Blackwellised sums of the Moments over a window.
 //
 // Take a state and a group of sites. The state, and the states that add one
 // effect to the group, form a star, within which probabilities are known in
@@ -35,10 +35,14 @@ class Estimator {
   int count() const { return count_; }
 
   Floats sign;
+  Floats pip;
   Floats mean;
   Floats square;
 
  private:
+  Moments sums_from(int site) {
+    return {&sign[site], &pip[site], &mean[site], &square[site]};
+  }
   void add_star(const Effect& effect, const Sites& sites, int first,
                 double others, double precision);
 

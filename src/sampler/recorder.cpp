@@ -34,22 +34,24 @@ void Recorder::add_cycle(const Estimator& wide, const Estimator& hot,
                          const Window& hot_window) {
   const int variants = static_cast<int>(mean.size());
   const int length = batch_length();
-  if (cycles_ % length == 0) sign_batches.emplace_back(variants);
-  std::vector<float>& sign = sign_batches.back();
+  if (cycles_ % length == 0) batches.emplace_back(2 * variants);
+  float* sign = batches.back().data();
+  float* pip = sign + variants;
   const float share = 1.0F / hot.count();
   for (int j = 0; j < variants; ++j) {
     const int site = hot_window.site(j);
     sign[j] += site < 0 ? wide.sign[j] : share * hot.sign[site];
+    pip[j] += site < 0 ? wide.pip[j] : share * hot.pip[site];
     mean[j] += site < 0 ? wide.mean[j] : share * hot.mean[site];
     square[j] += site < 0 ? wide.square[j] : share * hot.square[site];
   }
   if (++cycles_ < kMostBatches * length) return;
   for (int b = 0; b < kMostBatches / 2; ++b) {
-    for (int j = 0; j < variants; ++j) {
-      sign_batches[b][j] = sign_batches[2 * b][j] + sign_batches[2 * b + 1][j];
+    for (int j = 0; j < 2 * variants; ++j) {
+      batches[b][j] = batches[2 * b][j] + batches[2 * b + 1][j];
     }
   }
-  sign_batches.resize(kMostBatches / 2);
+  batches.resize(kMostBatches / 2);
 }
 
 }  // namespace h2d2r

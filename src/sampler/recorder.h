@@ -25,8 +25,8 @@ class Recorder {
   int cycles() const { return cycles_; }
   int sweeps() const { return sweeps_; }
 
-  // Sums over cycles. Those of the sign are kept by batch.
-  std::vector<std::vector<float>> sign_batches;
+  // Sums over cycles. A batch holds every variant's sign, then every PIP.
+  std::vector<std::vector<float>> batches;
   std::vector<double> mean;
   std::vector<double> square;
 

@@ -210,13 +210,16 @@ void Sampler::summarise() {
   posterior_ = Posterior{};
   posterior_.mean.resize(size);
   posterior_.square.resize(size);
-  std::vector<std::vector<const float*>> batches;
+  std::vector<std::vector<const float*>> signs;
+  std::vector<std::vector<const float*>> pips;
   double log_b = 0;
   for (const auto& chain : chains_) {
     const Recorder& record = chain->record();
-    batches.emplace_back();
-    for (const auto& batch : record.sign_batches) {
-      batches.back().push_back(batch.data());
+    signs.emplace_back();
+    pips.emplace_back();
+    for (const auto& batch : record.batches) {
+      signs.back().push_back(batch.data());
+      pips.back().push_back(batch.data() + size);
     }
     for (int j = 0; j < size; ++j) {
       posterior_.mean[j] += record.mean[j] / cycles;
@@ -229,7 +232,8 @@ void Sampler::summarise() {
   run_tasks(2, settings_.threads, [&](int task) {
     if (task == 0) {
       posterior_.sign =
-          estimate_from_batches(batches, size, first.batch_length());
+          estimate_from_batches(signs, size, first.batch_length());
+      posterior_.pip = estimate_from_batches(pips, size, first.batch_length());
     } else {
       posterior_.rhat = sign_rhat(posterior_.draws, settings_.chains, size);
     }

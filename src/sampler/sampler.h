@@ -27,6 +27,7 @@ using Monitor = std::function<void(int, double)>;
 // The pooled chains, in z units.
 struct Posterior {
   BatchEstimate sign;
+  BatchEstimate pip;
   std::vector<double> rhat;
   std::vector<double> mean;
   std::vector<double> square;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "sampler/diagnostics.h"
+#include "simd/kernels.h"
 
 namespace h2d2r {
 namespace {
@@ -160,6 +161,15 @@ double SetSearch::level_bound(int seed, const std::vector<int>& pool) const {
   return sum;
 }
 
+// Whether the variant ever holds a signal that the projection lacks. Negligible
+// effects raise a level too, but say nothing of where a signal is.
+bool SetSearch::stands_in(int k, const Projection& projection) const {
+  return std::any_of(entries_[k].begin(), entries_[k].end(), [&](Entry entry) {
+    return std::abs(entry.theta) > kNegligible &&
+           std::abs(projection[entry.draw]) < kNegligible;
+  });
+}
+
 // Adds whichever variant holds the signal most often in the draws where no
 // member does. A variant of high level that belongs to another signal nearby
 // therefore stays out.
@@ -207,12 +217,17 @@ CredibleSet SetSearch::grow(int seed, std::vector<int> pool, double coverage,
       const double gained = gain(pool[i]);
       if (gained > most) std::tie(best, most) = std::pair(pool[i], gained);
     }
-    admit(best);
+    if (stands_in(best, projection)) {
+      admit(best);
+    } else {
+      pool.erase(std::find(pool.begin(), pool.end(), best));
+    }
   }
   return measure(members);
 }
 
-// Drops members, weakest first, while the set still reaches `coverage`.
+// Drops members, weakest first, while the set still reaches `coverage`. One
+// that never stands in for the others goes even if the set then falls short.
 CredibleSet SetSearch::prune(CredibleSet set, double coverage) const {
   std::vector<int> members = set.members;
   const int seed = members[0];
@@ -232,9 +247,12 @@ CredibleSet SetSearch::prune(CredibleSet set, double coverage) const {
     }
     if (kept.empty() || dropped.empty()) continue;
     for (const int k : dropped) projection.remove(k, weight(k));
-    if (projection.level() >= coverage) {
+    const bool idle = std::none_of(dropped.begin(), dropped.end(), [&](int k) {
+      return stands_in(k, projection);
+    });
+    if (idle || projection.level() >= coverage) {
       CredibleSet smaller = measure(kept);
-      if (smaller.level >= coverage) {
+      if (idle || smaller.level >= coverage) {
         set = std::move(smaller);
         continue;
       }
@@ -256,6 +274,7 @@ std::vector<CredibleSet> SetSearch::find(double coverage, double min_abs_corr,
     std::vector<int> pool = neighbours(seed, min_abs_corr, taken);
     if (level_bound(seed, pool) < coverage) continue;
     CredibleSet set = grow(seed, std::move(pool), coverage, min_abs_corr);
+    if (set.level >= coverage) set = prune(std::move(set), coverage);
     if (set.level < coverage) {
       // A close neighbour of this seed would only repeat the attempt.
       for (const int k : set.members) {
@@ -263,7 +282,7 @@ std::vector<CredibleSet> SetSearch::find(double coverage, double min_abs_corr,
       }
       continue;
     }
-    sets.push_back(prune(std::move(set), coverage));
+    sets.push_back(std::move(set));
     for (const int k : sets.back().members) taken[k] = true;
   }
   return sets;

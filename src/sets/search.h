@@ -55,6 +55,7 @@ class SetSearch {
   CredibleSet grow(int seed, std::vector<int> pool, double coverage,
                    double min_abs_corr) const;
   CredibleSet prune(CredibleSet set, double coverage) const;
+  bool stands_in(int k, const Projection& projection) const;
   bool are_twins(int i, int k) const;
 
   struct Entry {

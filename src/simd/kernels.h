@@ -46,9 +46,14 @@ struct WeightSums {
   std::array<float, 8> lanes;  // lane i sums sites i, i + width, ...
 };
 
-// Running sums of E[sign(theta)], E[theta] and E[theta^2].
+// An effect is negligible up to this size, in standard errors.
+constexpr float kNegligible = 2;
+
+// Running sums of E[sign(theta)], P(|theta| > kNegligible), E[theta] and
+// E[theta^2].
 struct Moments {
   float* sign;
+  float* pip;
   float* mean;
   float* square;
 };

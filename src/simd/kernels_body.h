@@ -213,13 +213,24 @@ H2D2R_KERNEL void add_moments(const Sites& range, const Slab& prior,
   const Moments sums = to;
   const float to_erf = std::sqrt(0.5F * slab.precision * slab.variance);
   const float prior_variance = slab.variance / slab.precision;
+  const float edge = kNegligible / std::sqrt(2 * prior_variance);
+  // No data lift an effect with so narrow a prior over the edge.
+  const bool can_matter = edge < 5;
   for (int j = 0; j < sites.size; j += kWidth) {
     Vec probability = load(weight + j);
     if (null_weight > 0) probability /= probability + null_weight;
-    const Vec root = inverse_root(spread_of(sites.d + j, slab.variance));
+    const Vec spread = spread_of(sites.d + j, slab.variance);
+    const Vec root = inverse_root(spread);
     const Vec shrunk = load(sites.u + j) * root;
     const Vec mean = shrunk * root * slab.variance;
-    add_to(sums.sign + j, probability * error_function(shrunk * to_erf));
+    const Vec centre = shrunk * to_erf;
+    add_to(sums.sign + j, probability * error_function(centre));
+    if (can_matter) {
+      const Vec reach = edge * spread * root;
+      const Vec within =
+          error_function(reach - centre) + error_function(reach + centre);
+      add_to(sums.pip + j, probability * (1 - 0.5F * within));
+    }
     add_to(sums.mean + j, probability * mean);
     add_to(sums.square + j,
            probability * (mean * mean + prior_variance * root * root));

@@ -19,7 +19,7 @@ example_run <- function(..., sumstats = example_gwas(),
   quietly(h2d2_gwas(sumstats, reference, regions, ...))
 }
 
-tables_of <- function(run) run[c("variants", "sets", "regions", "qc")]
+tables_of <- function(run) run[c("variants", "sets", "regions", "qc", "signals")]
 
 # Allele counts in independent groups of these sizes, with r = 0.8 within each.
 grouped_calls <- function(people, sizes) {

@@ -12,7 +12,7 @@ test_that("a fit is named, in input order, and small", {
 })
 
 test_that("SuSiE's components stop with a pointer", {
-  expect_error(example_fit()$pip, "`fit\\$cl`.*as_susie")
+  expect_error(example_fit()$alpha, "`fit\\$cl`.*as_susie")
   expect_error(example_fit()[["alpha"]], class = "h2d2r_not_susie")
   expect_true(example_fit()$converged)
 })
@@ -82,4 +82,14 @@ test_that("plots take the user's styles, and variants with no z", {
   expect_error(plot(fit, "trace", variants = 1:30), class = "h2d2r_error")
   z <- replace(fam118a$z[1:50], 3, NA)
   expect_no_error(plot(check_ld(z, cor(fam118a$X[, 1:50]), 358)))
+})
+
+test_that("every format of draws takes `variants`", {
+  skip_if_not_installed("posterior")
+  fit <- example_fit()
+  for (format in c("df", "array", "matrix", "list", "rvars")) {
+    convert <- getExportedValue("posterior", paste0("as_draws_", format))
+    expect_equal(posterior::variables(convert(fit, variants = 2:3)),
+                 names(fit$cl)[2:3])
+  }
 })

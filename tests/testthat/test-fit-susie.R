@@ -8,7 +8,7 @@ test_that("as_susie() gives SuSiE's Bayes factors", {
   theirs <- susieR::susie_rss(z, R, 1e5)
   for (i in 1:2) {
     lbf <- theirs$lbf_variable[theirs$sets$cs_index[i], ]
-    same <- which.max(cor(lbf, t(ours$lbf_variable)))
+    same <- which.max(cor(lbf, t(ours$lbf_variable[1:2, ])))
     expect_lt(max(abs(ours$lbf_variable[same, ] - lbf)), 0.1 * max(lbf))
   }
   withr::local_pdf(NULL)
@@ -25,10 +25,10 @@ test_that("a borderline signal gets SuSiE's set, after the fit's own", {
   converted <- as_susie(fit)
   expect_equal(unname(converted$sets$cs), list(20L, 70L))
   theirs <- susieR::susie_get_cs(converted, Xcorr = R)
-  expect_equal(converted$sets$cs, theirs$cs)
+  expect_equal(theirs$cs, fit$sets$cs)
   expect_equal(converted$sets$cs_index, 1:2)
   expect_equal(converted$sets$mcse, c(fit$sets$mcse, NA))
-  expect_equal(dim(converted$lbf_variable), c(2, 100))
+  expect_equal(dim(converted$lbf_variable), c(3, 100))
 })
 
 test_that("a fit without borderline signals keeps its sets, or its lack", {
@@ -38,7 +38,7 @@ test_that("a fit without borderline signals keeps its sets, or its lack", {
   expect_equal(as_susie(fit)$sets, fit$sets)
   converted <- as_susie(h2d2_rss(3 * R[, 20], R, 1e5))
   expect_null(converted$sets$cs)
-  expect_equal(max(converted$pip), 0)
+  expect_equal(dim(converted$alpha), c(1, 100))
 })
 
 test_that("coloc tells a shared signal from a distinct one", {
@@ -63,8 +63,9 @@ test_that("a lone signal's odds between variants need no panel", {
   panel <- cor(root[sample(358, 500, replace = TRUE), ])
   fit <- h2d2_rss(z, panel, 1e5, R_finite = 500)
   expect_gt(fit$mismatch$tau, 1.2)
-  exact <- as_susie(h2d2_rss(z, crossprod(root), 1e5))$alpha
-  expect_lt(max(abs(as_susie(fit)$alpha - exact)), 0.03)
+  odds <- function(fit) proportions(exp(as_susie(fit)$lbf_variable[1, ]))
+  exact <- h2d2_rss(z, crossprod(root), 1e5)
+  expect_lt(max(abs(odds(fit) - odds(exact))), 0.03)
 })
 
 test_that("Bayes factors allow for errors in the scores", {
@@ -76,4 +77,44 @@ test_that("Bayes factors allow for errors in the scores", {
   # Taken as exact, the five copies' scores would differ by many log units.
   expect_gt(diff(range(z[46:50]^2 / 2)), 5)
   expect_lt(diff(range(lbf)), 0.1)
+})
+
+test_that("susieR's accessors give the fit's own values", {
+  skip_if_not_installed("susieR")
+  fit <- example_fit()
+  converted <- as_susie(fit)
+  same <- function(x, y) expect_equal(x, y, ignore_attr = TRUE)
+  same(susieR::susie_get_pip(converted), fit$pip)
+  same(susieR::coef.susie(converted), coef(fit))
+  same(susieR::susie_get_posterior_mean(converted), coef(fit)[-1])
+  same(susieR::susie_get_posterior_sd(converted),
+       fit$sd * sd(fam118a$y) / apply(fam118a$X, 2, sd))
+  same(susieR::predict.susie(converted, fam118a$X), predict(fit))
+  same(susieR::susie_get_residual_variance(converted), fit$sigma2)
+})
+
+test_that("susieR's accessors on a fit itself point to as_susie()", {
+  skip_if_not_installed("susieR")
+  fit <- example_fit()
+  expect_error(susieR::susie_get_pip(fit), "as_susie")
+  expect_error(susieR::susie_get_cs(fit), "as_susie")
+  expect_error(susieR::susie_get_posterior_mean(fit), "as_susie")
+})
+
+test_that("susieR's arguments are ignored only if the model is the same", {
+  X <- fam118a$X[, 1:20]
+  individual <- function(...) h2d2(X, fam118a$y, ...)
+  summary <- function(...) h2d2_rss(fam118a$z[1:20], cor(X), 358, ...)
+  expect_message(individual(intercept = TRUE, residual_variance = 2,
+                            L_greedy = 2, median_abs_corr = NULL), "Ignoring")
+  expect_message(summary(residual_variance = 1, eig_delta_abs = 0), "Ignoring")
+  expect_error(individual(intercept = FALSE), "always fits an intercept")
+  expect_error(individual(standardize = FALSE), "standardised")
+  expect_error(
+    individual(residual_variance = 1, estimate_residual_variance = FALSE),
+    "`residual_variance`"
+  )
+  expect_error(summary(residual_variance = 0.5), "`residual_variance`")
+  expect_error(summary(cs_extension_corr = 0.9), "`cs_extension_corr`")
+  expect_error(example_run(standardize = FALSE), "`standardize`")
 })

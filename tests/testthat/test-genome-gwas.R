@@ -18,7 +18,8 @@ test_that("recoded alleles and shuffled rows give the same result", {
                             other_allele = effect_allele, beta = -beta, z = -z,
                             eaf = 1 - eaf)
   recoded <- example_run(sumstats = gwas[sample(nrow(gwas)), ])
-  expect_identical(tables_of(recoded)[1:3], tables_of(example_run())[1:3])
+  expect_equal(tables_of(recoded)[1:3], tables_of(example_run())[1:3],
+               tolerance = 1e-14)
 })
 
 test_that("a region gives the result of h2d2_rss() on its genotypes", {

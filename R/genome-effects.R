@@ -1,0 +1,68 @@
+# What a fit to individual data says of each variant alone, as lm() would, and
+# the `units` that turn its standardised effect into one per allele.
+marginal_statistics <- function(fit) {
+  units <- unname(fit$scale$allele)
+  z <- unname(fit$z)
+  se <- units / sqrt(fit$df + z^2)
+  list(beta = z * se, se = se, p = p_value(z, fit$df),
+       eaf = unname(fit$scale$x_mean) / 2, n = rep(fit$n, length(z)),
+       units = units)
+}
+
+p_value <- function(z, df) 2 * stats::pt(-abs(z), df)
+
+# The same `units` for the variants of a GWAS, which lie in regions `owner`.
+# With no standard errors, they give standard deviations of the trait.
+gwas_units <- function(variants, owner, settings) {
+  if (is_absent(variants$se)) {
+    return(1 / sqrt(2 * variants$maf * (1 - variants$maf)))
+  }
+  is_wald <- run_options(settings)$z_method == "wald"
+  z_unit <- sqrt(variants$n + is_wald * variants$z^2)
+  unlist(lapply(split(seq_along(owner), owner), function(rows) {
+    allele_scale(variants$se[rows],
+                 list(z_unit = z_unit[rows], maf = variants$maf[rows]))
+  }), use.names = FALSE)
+}
+
+effect_scale <- function(run) {
+  paste0("per allele", if (is_absent(run$variants$se)) {
+    ", in standard deviations of the trait"
+  })
+}
+
+#' @rdname h2d2_run
+#' @export
+coef.h2d2_run <- function(object, region = NULL, ...) {
+  check_dots(list(...), "h2d2_run")
+  object <- check_current_run(object, "Effects per allele")
+  variants <- additive_variants(object, region)
+  structure(stats::setNames(variants$effect, variants$variant),
+            scale = effect_scale(object))
+}
+
+# The fitted variants of the given regions, whose effects must add up to one
+# trait's genetic value.
+additive_variants <- function(run, region) {
+  if (!is.null(region) && (!length(region) ||
+                             !all(region %in% run$regions$region))) {
+    stop_argument("region", "labels from `run$regions$region`", region)
+  }
+  variants <- run$variants
+  wanted <- is.null(region) | variants$region %in% region
+  variants <- take_rows(variants, wanted & !is.na(variants$effect))
+  if (is_molecular(run$study) && length(unique(variants$region)) > 1) {
+    stop_h2d2("bad_argument", "Each region of this run is another trait. Name ",
+              "one, such as `region = \"", variants$region[1], "\"`.")
+  }
+  if (anyDuplicated(variants$variant)) {
+    stop_h2d2("bad_argument", "The run's regions overlap, so some variants ",
+              "have two effects. Name regions that do not in `region`.")
+  }
+  variants
+}
+
+# Whether each region is a trait of its own.
+is_molecular <- function(study) {
+  study$shared$kind == "qtl" || isTRUE(study$shared$by_trait)
+}

@@ -1,0 +1,59 @@
+# A region's signals, less those whose strongest member is a guest, which its own
+# region reports. `lead` counts among the task's variants, as do the Bayes
+# factors in `evidence`.
+region_signals <- function(fit, variants, task) {
+  members <- lapply(fit$evidence$groups, function(columns) {
+    which(variants$column %in% columns)
+  })
+  strongest <- vapply(members, function(rows) {
+    rows[order(-abs(variants$z[rows]), task$variants$index[rows])[1]]
+  }, 0L)
+  kept <- which(strongest <= length(variants$z) - length(task$guests))
+  table <- fit$signals
+  table$lead <- variants$tag[match(fit$evidence$leads, variants$column)]
+  table$size <- lengths(members)
+  table$variants <- vapply(members, function(rows) {
+    paste(task$variants$variant[rows], collapse = ",")
+  }, "")
+  table <- take_rows(table, kept)
+  # Sets come first, and part_from_guests() keeps the same ones.
+  table$cs <- replace(seq_along(kept), is.na(table$cs), NA)
+  in_fit <- effect_units(fit)[fit$evidence$leads[kept]]
+  table[c("effect", "effect_se")] <- table[c("effect", "effect_se")] / in_fit
+  evidence <- lapply(signal_bayes_factors(fit)[kept], function(factors) {
+    list(lbf = factors$lbf[variants$column],
+         positive = factors$positive[variants$column] == (variants$sign > 0))
+  })
+  list(signals = table, evidence = evidence)
+}
+
+# The study's rows that a region was fitted with.
+fitted_rows <- function(study, i) {
+  c(study$regions$first[i]:study$regions$last[i], study$guests[[i]])
+}
+
+# `units` turn the standardised effects of `variants`, a run's table, into
+# effects per allele. `rows` are the study's rows that the table stands for.
+run_signals <- function(study, results, prefixes, variants, rows, units) {
+  tables <- lapply(results, `[[`, "signals")
+  counts <- vapply(tables, NROW, 0L)
+  owner <- rep(seq_along(tables), counts)
+  found <- stack_tables(tables)
+  lead <- as.integer(unlist(lapply(which(counts > 0), function(i) {
+    fitted_rows(study, i)[tables[[i]]$lead]
+  })))
+  # Windows overlap, so a lead is looked for in its own region first.
+  first <- study$regions$first[owner]
+  is_own <- lead >= first & lead <= study$regions$last[owner]
+  at <- match(study$regions$region, variants$region)[owner] + lead - first
+  at[!is_own] <- match(lead[!is_own], rows)
+  found[c("effect", "effect_se")] <- found[c("effect", "effect_se")] * units[at]
+  found$cs <- paste0(prefixes[owner], found$cs)[ifelse(
+    is.na(found$cs), NA_integer_, seq_along(owner)
+  )]
+  data.frame(
+    region = study$regions$region[owner], lead = variants$variant[at],
+    take_rows(variants[c("chr", "pos", "effect_allele", "other_allele")], at),
+    found[names(found) != "lead"]
+  )
+}
