@@ -16,8 +16,14 @@ namespace {
 // With exact LD, this keeps the factorisation stable and its rank low.
 constexpr double kSmallestRidge = 0.01;
 
-// A score is not read once less than this share of its own error is unknown.
-constexpr double kPredicted = 0.35;
+// A score is not read once those before it leave less than this of its
+// variance. Strong scores are wanted to within a share of their own error, and
+// weak ones only need a tag.
+double least_left(double mu, double ridge) {
+  constexpr double kOfError = 0.35;
+  constexpr double kAtZero = 0.5;
+  return std::max(kOfError * ridge / (1 + ridge), kAtZero / (1 + mu * mu / 2));
+}
 
 // The signals, then the other usable variants from the strongest down.
 std::deque<int> reading_order(const Scores& scores,
@@ -48,7 +54,7 @@ Widened widen(const Scores& scores, const Noise& noise,
       const double ridge =
           std::max(noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau,
                    kSmallestRidge);
-      const double least = kPredicted * ridge / (1 + ridge);
+      const double least = least_left(scores.mu[j], ridge);
       if (given.variance(j) < least) continue;
       pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau, least});
     }

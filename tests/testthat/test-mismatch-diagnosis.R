@@ -4,7 +4,8 @@ size <- ncol(R)
 
 test_that("the widened likelihood equals its formula", {
   set.seed(1)
-  R <- 0.8^abs(outer(1:150, 1:150, "-"))
+  # No score is predicted well enough to go unread.
+  R <- 0.5^abs(outer(1:150, 1:150, "-"))
   z <- replace(rnorm(150), 20:29, NA)
   locus <- locus_of_arguments(z, R, NULL, runif(150, 8e3, 1e4), "wald", 1)
   maf <- runif(150, 0.1, 0.5)

@@ -38,32 +38,111 @@ test_that("a learned b matches numerical integration", {
   expect_lt(abs(fit$cl - expected), 0.005)
 })
 
+# Effects drawn from the prior, in z units.
+prior_effects <- function(a, b, n) {
+  gammas <- rgamma(length(a) + 1, c(a, b))
+  scale <- n * gammas[seq_along(a)] / sum(gammas)
+  # Dormant effects are stored as zero.
+  structure(rnorm(length(a), sd = sqrt(scale * rexp(length(a)))),
+            dormant = scale < 0.01 * min(1, n / b))
+}
+
+# Where the truth's `summaries` fall among the draws', with ties broken at
+# random.
+rank_among_draws <- function(fit, theta, summaries) {
+  draws <- dense_draws(fit, seq_along(theta)) * sqrt(fit$scale$n)
+  theta <- replace(c(theta), attr(theta, "dormant"), 0)
+  gaps <- sweep(summaries(draws), 2, summaries(rbind(theta, theta))[1, ])
+  ties <- runif(ncol(gaps)) * (colSums(gaps == 0) + 1)
+  (colSums(gaps < 0) + ties) / (nrow(gaps) + 1)
+}
+
+expect_uniform <- function(ranks) {
+  for (i in seq_len(nrow(ranks))) {
+    expect_gt(chisq.test(tabulate(ceiling(8 * ranks[i, ]), 8))$p.value, 0.001)
+  }
+}
+
+brief <- h2d2_control(threads = 1, cl_mcse = 0.5, min_sweeps = 100)
+
 test_that("true effects drawn from the prior have uniform ranks", {
   set.seed(1)
   root <- example_root(seq(400, 690, by = 10))
   R <- crossprod(root)
   a <- rep(c(0.01, 0.03, 0.15), 10)
-  b <- 5000
-  n <- 1e5
-  control <- h2d2_control(threads = 1, cl_mcse = 0.5, min_sweeps = 100)
-  ranks <- replicate(400, {
-    gammas <- rgamma(31, c(a, b))
-    scale <- n * gammas[1:30] / sum(gammas)
-    theta <- rnorm(30, sd = sqrt(scale * rexp(30)))
+  expect_uniform(replicate(400, {
+    theta <- prior_effects(a, 5000, 1e5)
     fit <- suppressWarnings(h2d2_rss(
-      z_on(root, theta, n), R, n, a = a, b = b, R_mismatch = "none",
-      control = control
+      z_on(root, theta), R, 1e5, a = a, b = 5000, R_mismatch = "none",
+      control = brief
     ))
-    draws <- h2d2r:::dense_draws(fit, 1:30) * sqrt(n)
-    # Dormant effects are stored as zero, so their ties are broken at random.
-    theta[scale < 0.01] <- 0
-    summaries <- function(x) cbind(x[, c(2, 3, 18)], rowSums(x %*% R * x))
-    gaps <- sweep(summaries(draws), 2, summaries(rbind(theta, theta))[1, ])
-    (colSums(gaps < 0) + runif(4) * (colSums(gaps == 0) + 1)) / (nrow(gaps) + 1)
-  })
-  for (i in 1:4) {
-    expect_gt(chisq.test(tabulate(ceiling(8 * ranks[i, ]), 8))$p.value, 0.001)
-  }
+    rank_among_draws(fit, theta, function(x) {
+      cbind(x[, c(2, 3, 18)], rowSums(x %*% R * x))
+    })
+  }))
+})
+
+test_that("ranks are uniform with more variants than the hot window holds", {
+  set.seed(2)
+  root <- example_root(1:930)
+  R <- crossprod(root)
+  a <- rep(c(0.001, 0.003), 465)
+  # The sums over parts of the locus take in hot and cold variants alike.
+  parts <- outer(1:930, 0:2, function(j, k) (j - 1) %/% 310 == k)
+  expect_uniform(replicate(250, {
+    theta <- prior_effects(a, 5000, 1e5)
+    fit <- suppressWarnings(h2d2_rss(
+      z_on(root, theta), R, 1e5, a = a, b = 5000, R_mismatch = "none",
+      control = brief
+    ))
+    rank_among_draws(fit, theta, function(x) {
+      cbind(x %*% R[, c(100, 600)], x^2 %*% parts)
+    })
+  }))
+})
+
+test_that("a sampled residual variance matches numerical integration", {
+  # One variant: the residual variance integrates out in closed form.
+  n <- 40
+  r <- 0.55
+  a <- 0.1
+  b <- 4
+  beta <- seq(-1.5, 2, by = 0.002) + 0.001
+  share <- exp(seq(log(1e-6), log(0.9999), length.out = 1500))
+  weight <- dbeta(share, a, b) * share * diff(log(share))[1]
+  # The prior's mass in each cell of beta, for a Laplace of each variance.
+  rate <- sqrt(2 / share)
+  edges <- outer(abs(beta) - 0.001, rate, function(x, y) exp(-pmax(x, 0) * y))
+  prior <- drop(edges %*% (weight * -expm1(-0.002 * rate))) / 2
+  prior <- prior + (abs(beta) < 0.002) * pbeta(share[1], a, b) / 2
+  squares <- 1 - 2 * r * beta + beta^2
+  posterior <- prop.table(prior * squares^(-n / 2))
+
+  set.seed(1)
+  fit <- h2d2_ss(matrix(n), n * r, n, n + 1, a = a, b = b,
+                 control = h2d2_control(cl_mcse = 0.001)) |> suppressWarnings()
+  expect_lt(abs(fit$cl - sum(posterior * sign(beta))), 0.005)
+  expect_lt(abs(fit$mean - sum(posterior * beta)), 0.005)
+  expect_equal(fit$residual_variance, sum(posterior * squares) * n / (n - 2),
+               tolerance = 0.01)
+})
+
+test_that("ranks are uniform when the residual variance is sampled", {
+  set.seed(3)
+  X <- example_root(seq(1, 930, by = 3)) * sqrt(357)
+  a <- rep(0.005, 310)
+  expect_uniform(replicate(250, {
+    theta <- prior_effects(a, 30, 357)
+    genetic <- drop(X %*% theta) / sqrt(357)
+    # The fit takes the trait's variance as 1, so the noise must make it so.
+    noise <- rnorm(358, sd = sqrt(max(1 - var(genetic), 0.1)))
+    fit <- suppressWarnings(h2d2(X, genetic + noise, a = a, b = 30,
+                                 polygenic = FALSE, control = brief))
+    theta[] <- theta / sd(genetic + noise)
+    rank_among_draws(fit, theta, function(x) {
+      cbind(x %*% crossprod(X, X[, c(40, 200)]), rowSums(x^2))
+    })
+  }))
 })
 
 test_that("the reported Monte Carlo error matches the spread over seeds", {
