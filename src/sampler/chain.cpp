@@ -19,8 +19,8 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
   state_.effects = start;
 }
 
-void Chain::sweep_wide(Estimator* estimator) {
-  columns_.enter(wide_);
+void Chain::sweep_wide(const Window* hot, Estimator* estimator) {
+  columns_.enter(wide_, hot);
   moves_.sweep(columns_, {}, estimator, &promise_);
   ++promise_count_;
 }
@@ -29,13 +29,13 @@ void Chain::explore(double power) {
   update_precision(model_, state_);
   const double precision = state_.precision;
   state_.precision *= power;
-  sweep_wide(nullptr);
+  sweep_wide(nullptr, nullptr);
   state_.precision = precision;
 }
 
 void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
   wide_estimate_.reset(wide_);
-  sweep_wide(hot.size() < wide_.size() ? &wide_estimate_ : nullptr);
+  sweep_wide(&hot, hot.size() < wide_.size() ? &wide_estimate_ : nullptr);
   columns_.enter(hot);
   hot_estimate_.reset(hot);
   for (int sweep = 0; sweep < schedule.hot_sweeps; ++sweep) {

@@ -42,7 +42,7 @@ class Chain {
   int promise_count() const { return promise_count_; }
 
  private:
-  void sweep_wide(Estimator* estimator);
+  void sweep_wide(const Window* hot, Estimator* estimator);
 
   const Model& model_;
   const Window& wide_;

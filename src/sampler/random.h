@@ -2,6 +2,7 @@
 #define H2D2R_SAMPLER_RANDOM_H
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <random>
@@ -9,15 +10,18 @@
 
 namespace h2d2r {
 
-// The standard fixes the engine's output but not that of its distributions, so
-// these are written out to give one stream under every compiler.
+// Blackman and Vigna's xoshiro256+. The distributions are written out, to give
+// one stream under every compiler.
 class Random {
  public:
-  explicit Random(std::uint64_t seed) : engine_(seed) {}
+  explicit Random(std::uint64_t seed) {
+    std::mt19937_64 filler(seed);
+    for (std::uint64_t& word : state_) word = filler();
+  }
 
   // Strictly between 0 and 1.
   double uniform() {
-    return (static_cast<std::int64_t>(engine_() >> 12) + 0.5) * 0x1p-52;
+    return (static_cast<std::int64_t>(next() >> 12) + 0.5) * 0x1p-52;
   }
 
   int below(int count) { return static_cast<int>(uniform() * count); }
@@ -81,7 +85,20 @@ class Random {
   }
 
  private:
-  std::mt19937_64 engine_;
+  std::uint64_t next() {
+    auto& [a, b, c, d] = state_;
+    const std::uint64_t result = a + d;
+    const std::uint64_t shifted = b << 17;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = d << 45 | d >> 19;
+    return result;
+  }
+
+  std::array<std::uint64_t, 4> state_;
   double spare_ = 0;
   bool has_spare_ = false;
 };

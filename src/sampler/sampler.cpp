@@ -116,9 +116,8 @@ std::vector<double> Sampler::promise() const {
 void Sampler::adapt() {
   const HotSet hot_set(model_, promise(), rivals_);
   if (!hot_ || hot_set.outgrows(*hot_)) {
-    hot_.reset();
-    hot_ =
-        std::make_unique<Window>(model_, hot_set.ranked(), settings_.threads);
+    hot_ = std::make_unique<Window>(model_, hot_set.ranked(), hot_.get(),
+                                    settings_.threads);
   }
   hot_->set_attention(hot_set.attention(*hot_, posterior_.sign.mcse));
   if (!posterior_.mean.empty()) adapt_mode_moves();

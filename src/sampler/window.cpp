@@ -19,12 +19,15 @@ Window::Window(const Model& model) : variants_(model.likelihood.size()) {
   lay_out(model);
 }
 
-Window::Window(const Model& model, const std::vector<int>& ranked, int threads)
-    : rows_(static_cast<std::size_t>(model.likelihood.size()) *
+Window::Window(const Model& model, const std::vector<int>& ranked,
+               const Window* previous, int threads)
+    : columns_(ranked.size() * padded(model.likelihood.size())),
+      rows_(static_cast<std::size_t>(model.likelihood.size()) *
             padded(static_cast<int>(ranked.size()))) {
   form_groups(model.likelihood.w, ranked);
   lay_out(model);
-  copy_rows(model.likelihood.w, threads);
+  copy_columns(model.likelihood.w, previous, threads);
+  copy_rows(threads);
 }
 
 void Window::form_groups(const Matrix& w, const std::vector<int>& ranked) {
@@ -68,31 +71,52 @@ void Window::lay_out(const Model& model) {
   set_attention(std::vector<double>(size(), 1));
 }
 
-// Transposes the sites' columns in blocks that fit the cache.
-void Window::copy_rows(const Matrix& w, int threads) {
-  constexpr int kRows = 256;
-  constexpr int kSites = 24;
-  const int stride = padded(size());
-  run_ranges(w.size(), kRows, threads, [&](int first, int end) {
-    const int count = end - first;
-    float* out = rows_.data() + static_cast<std::size_t>(first) * stride;
-    float buffer[kSites][kRows];
-    for (int start = 0; start < stride; start += kSites) {
-      const int width = std::clamp(size() - start, 0, kSites);
-      w.read({variants_.data() + std::min(start, size()), width, first, count,
-              buffer[0], kRows});
-      for (int j = width; j < kSites; ++j) std::fill_n(buffer[j], count, 0.0F);
-      for (int eight = 0; eight < std::min(kSites, stride - start);
-           eight += 8) {
-        for (int i = 0; i < count; ++i) {
-#pragma GCC unroll 8
-          for (int j = eight; j < eight + 8; ++j) {
-            out[i * stride + start + j] = buffer[j][i];
-          }
-        }
+void Window::copy_columns(const Matrix& w, const Window* previous,
+                          int threads) {
+  constexpr int kRun = 24;
+  const int length = padded(w.size());
+  const auto known = [&](int site) {
+    return previous != nullptr ? previous->site(variants_[site]) : -1;
+  };
+  run_ranges(size(), kRun, threads, [&](int begin, int end) {
+    for (int j = begin, next = 0; j < end; j = next) {
+      next = j + 1;
+      if (known(j) >= 0) {
+        std::copy_n(previous->column(known(j)), w.size(), writable_column(j));
+        continue;
       }
+      while (next < end && known(next) < 0) ++next;
+      w.read({&variants_[j], next - j, 0, w.size(), writable_column(j),
+              static_cast<std::size_t>(length)});
+    }
+    for (int j = begin; j < end; ++j) {
+      std::fill(writable_column(j) + w.size(), writable_column(j) + length, 0);
     }
   });
+}
+
+// Transposes the columns in blocks that fit the cache.
+void Window::copy_rows(int threads) {
+  constexpr int kRows = 256;
+  constexpr int kSites = 8;
+  const int stride = padded(size());
+  const Floats zeros(kRows);
+  run_ranges(
+      static_cast<int>(sites_.size()), kRows, threads, [&](int first, int end) {
+        float* out = rows_.data() + static_cast<std::size_t>(first) * stride;
+        for (int start = 0; start < stride; start += kSites) {
+          const float* from[kSites];
+          for (int j = 0; j < kSites; ++j) {
+            from[j] =
+                start + j < size() ? column(start + j) + first : zeros.data();
+          }
+          for (int i = 0; i < end - first; ++i) {
+#pragma GCC unroll 8
+            for (int j = 0; j < kSites; ++j)
+              out[i * stride + start + j] = from[j][i];
+          }
+        }
+      });
 }
 
 void Window::mark_available(const Effects& effects, Floats& out) const {
@@ -112,12 +136,16 @@ void Window::set_attention(const std::vector<double>& by_site) {
   }
 }
 
-void Columns::enter(const Window& window) {
+void Columns::enter(const Window& window, const Window* hot) {
+  hot_ = hot;
   window_ = &window;
   if (!window.is_grouped()) ++visit_;
 }
 
-const float* Columns::narrowed(int variant) {
+const float* Columns::whole(int variant) {
+  if (hot_ != nullptr && hot_->site(variant) >= 0) {
+    return hot_->column(hot_->site(variant));
+  }
   Entry* spare = nullptr;
   for (Entry& entry : entries_) {
     if (entry.variant == variant) {

@@ -16,8 +16,10 @@ class Window {
   // The wide window, in which each variant is its own group.
   explicit Window(const Model& model);
 
-  // A hot window. `ranked` lists its variants, the most promising first.
-  Window(const Model& model, const std::vector<int>& ranked, int threads);
+  // A hot window. `ranked` lists its variants, the most promising first. It
+  // takes what columns it can from a `previous` one.
+  Window(const Model& model, const std::vector<int>& ranked,
+         const Window* previous, int threads);
 
   int size() const { return static_cast<int>(variants_.size()); }
   int variant(int site) const { return variants_[site]; }
@@ -38,6 +40,9 @@ class Window {
   const float* row(int variant) const {
     return rows_.data() + static_cast<std::size_t>(variant) * padded(size());
   }
+
+  // W between a site and every variant. Hot windows only.
+  const float* column(int site) const { return writable_column(site); }
 
   // log a of each site, or kUnavailable where an effect already sits.
   void mark_available(const Effects& effects, Floats& log_a) const;
@@ -60,7 +65,12 @@ class Window {
  private:
   void lay_out(const Model& model);
   void form_groups(const Matrix& w, const std::vector<int>& ranked);
-  void copy_rows(const Matrix& w, int threads);
+  float* writable_column(int site) const {
+    return columns_.data() + static_cast<std::size_t>(site) *
+                                 padded(static_cast<int>(sites_.size()));
+  }
+  void copy_columns(const Matrix& w, const Window* previous, int threads);
+  void copy_rows(int threads);
   double attention_between(int begin, int end) const {
     return cumulative_attention_[end - 1] -
            (begin == 0 ? 0 : cumulative_attention_[begin - 1]);
@@ -71,22 +81,24 @@ class Window {
   std::vector<int> groups_;
   std::vector<int> group_starts_;
   std::vector<double> cumulative_attention_;
+  FloatTable columns_;
   FloatTable rows_;
 };
 
 // One chain's access to the columns of W within a window. Those of the wide
-// window are narrowed to float when first needed and kept while in use.
+// window come from the `hot` one, or are read when first needed and kept while
+// in use.
 class Columns {
  public:
   explicit Columns(const Matrix& w) : w_(w) {}
 
   // Invalidates every column returned so far.
-  void enter(const Window& window);
+  void enter(const Window& window, const Window* hot = nullptr);
 
   const Window& window() const { return *window_; }
 
   const float* operator()(int variant) {
-    return window_->is_grouped() ? window_->row(variant) : narrowed(variant);
+    return window_->is_grouped() ? window_->row(variant) : whole(variant);
   }
 
   // out = base - W theta, over the window's sites.
@@ -99,10 +111,11 @@ class Columns {
     Floats values;
   };
 
-  const float* narrowed(int variant);
+  const float* whole(int variant);
 
   const Matrix& w_;
   const Window* window_ = nullptr;
+  const Window* hot_ = nullptr;
   int visit_ = 0;
   std::vector<Entry> entries_;
   std::vector<const float*> pointers_;
