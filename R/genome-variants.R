@@ -11,12 +11,26 @@ drop_variants <- function(state, dropped, reason) {
   if (!any(dropped)) {
     return(state)
   }
+  name_dropped_signals(state$variants, recorded, reason)
   rows <- take_rows(state$variants, recorded)
   record <- data.frame(id = rows$id, chr = rows$chr, pos = rows$pos,
                        z = rows$z %||% NA_real_,
                        reason = rep(reason, nrow(rows)))
   list(variants = take_rows(state$variants, !dropped),
        qc = stack_tables(list(state$qc, record)))
+}
+
+name_dropped_signals <- function(variants, dropped, reason) {
+  hits <- significant_variants(list(z = variants[["z"]] %||% 0, p = 1))
+  hits <- cbind(hits, take_rows(variants[c("chr", "pos")], hits$row),
+                kept = !dropped[hits$row])
+  leads <- lost_leads(hits)
+  if (length(leads)) {
+    inform_h2d2(
+      "signals_skipped", "Not fitting ", count_of(length(leads), "signal"),
+      " at p < 5e-8 (", reason, "): ", enumerate(variants$id[leads], 20), "."
+    )
+  }
 }
 
 # `unmeasured` is why a variant has no score, or NA.

@@ -39,4 +39,4 @@ cat("\nBlock 55:\n")
 print(summary(region_fit(run, "22-55"))$reason)
 cat("\nThe paper's settings:\n")
 print(compare(fine_map(a = 0.005, b = 2e5, R_mismatch = "none", prune = 0.95,
-                       dentist = TRUE)), digits = 3)
+                       dentist = TRUE, observed_only = TRUE)), digits = 3)

@@ -27,7 +27,7 @@ settings <- c(
   )
 )
 
-choices <- study_choices("susie;susie_paper;susie_mismatch;limit;h2d2")
+choices <- study_choices("susie;susie_paper;limit;h2d2")
 print_platform()
 results <- lapply(with_pooled(run_study(settings, choices)), evaluate_result)
 measures <- stack_rows(lapply(results, measure_rows))

@@ -14,7 +14,7 @@ ld_labels <- c(
 measure_labels <- c(
   auprc = "AUPRC", sse = "SSE / h2", sets = "Sets a locus",
   coverage = "Coverage", power = "Power", size = "Set size",
-  purity = "Purity", seconds = "CPU seconds"
+  purity = "Purity"
 )
 
 # One row of panels for each measure and one column for each kind of LD.

@@ -21,11 +21,11 @@ study_choices <- function(methods) {
     ),
     option(
       "--store", action = "store_true", default = FALSE,
-      help = "write the table that the vignettes read"
+      help = "write these methods' rows of the table that the vignettes read"
     )
   )))
   partial <- choices$split != "reporting" || choices$only != "" ||
-    is.finite(choices$loci) || choices$methods != methods
+    is.finite(choices$loci)
   if (choices$store && partial) stop("--store needs the whole study.")
   choices$methods <- trimws(strsplit(choices$methods, ";")[[1]])
   choices
@@ -41,9 +41,6 @@ susie_method <- function(arguments) {
 # that its cached results belong to.
 study_method <- function(name) {
   susie <- format(utils::packageVersion("susieR"))
-  has_panel <- function(setting) {
-    is.numeric(setting$ld) || setting$ld == "separate"
-  }
   in_paper <- function(setting) setting$scenario %in% 1:4
   switch(name,
     susie = list(
@@ -58,15 +55,6 @@ study_method <- function(name) {
         )
       }),
       version = susie, suits = in_paper
-    ),
-    susie_mismatch = list(
-      fit = susie_method(function(locus) {
-        list(R_finite = locus$panel_size, R_mismatch = "eb")
-      }),
-      version = susie,
-      suits = function(setting) {
-        has_panel(setting) && "R_finite" %in% names(formals(susieR::susie_rss))
-      }
     ),
     limit = list(
       fit = fit_limit, version = "1",

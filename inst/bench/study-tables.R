@@ -112,10 +112,15 @@ print_contrasts <- function(table) {
   print_measures(table, title, unique(table$measure))
 }
 
+# Stored rows of methods that were not run are kept.
 store_table <- function(table, name) {
   file <- file.path("inst", "extdata", "study", paste0(name, ".csv"))
   dir.create(dirname(file), showWarnings = FALSE, recursive = TRUE)
   numbers <- vapply(table, is.double, TRUE)
   table[numbers] <- lapply(table[numbers], signif, 4)
+  if (file.exists(file) && !is.null(table$method)) {
+    stored <- data.table::fread(file, colClasses = "character")
+    table <- rbind(stored[!stored$method %in% table$method, ], table)
+  }
   data.table::fwrite(table, file)
 }

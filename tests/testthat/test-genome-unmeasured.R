@@ -60,3 +60,12 @@ test_that("a panel of another ancestry stops the run before any region", {
     expect_length(dir(out_dir), 0)
   }
 })
+
+test_that("a significant signal that a run leaves out is named", {
+  messages <- capture_messages(
+    h2d2_gwas(example_gwas(), example_path("eur.bed"), example_regions[1, ],
+              exclude = example_regions[3, ])
+  )
+  expect_match(messages, "1 signal at p < 5e-8 .outside every.*: 22_45[79]",
+               all = FALSE)
+})
