@@ -64,8 +64,9 @@ check_resume <- function(stored, hashes, out_dir) {
   if (stored$format < run_format) {
     stop_h2d2(
       "bad_folder", "The run in '", out_dir, "' was made by an older version ",
-      "of h2d2r, whose model differs, so it cannot be resumed. If it finished, ",
-      "readRDS() opens its run.rds. Choose another `out_dir` to run again."
+      "of h2d2r, whose model differs, so it cannot be resumed. If it ",
+      "finished, readRDS() opens its run.rds. Choose another `out_dir` to run ",
+      "again."
     )
   }
   same <- hashes == stored$hashes[names(hashes)]

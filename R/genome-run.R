@@ -201,8 +201,8 @@ upgrade_run <- function(run) {
 #'
 #' @param run An [h2d2_run].
 #' @param region String: a label from `run$regions$region`.
-#' @return An `h2d2` fit of the region's variants, as from [h2d2_rss()], followed
-#'   by any from other regions that are in LD with its signals.
+#' @return An `h2d2` fit of the region's variants, as from [h2d2_rss()], and
+#'   then any from other regions that are in LD with its signals.
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
 #' run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))

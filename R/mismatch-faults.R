@@ -154,8 +154,8 @@ damage_fault <- function(locus) {
     fault(
       "panel_misfit", "The LD does not fit the study: variants that it calls ",
       "near-copies have very different z-scores. Give LD from people of the ",
-      "study's ancestry or, if the variants were measured in different people, ",
-      "each one's own sample size as `n`."
+      "study's ancestry or, if the variants were measured in different ",
+      "people, each one's own sample size as `n`."
     )
   }
 }

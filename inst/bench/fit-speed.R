@@ -2,9 +2,9 @@
 #
 #   Rscript inst/bench/fit-speed.R [pattern] [loci] [peer]
 #
-# `pattern` picks cases by name; the default is the headline ones. susieR's times
-# are cached by version, and a locus's ratio is against the fastest version and
-# input in the cache. "peer" only fills the cache.
+# `pattern` picks cases by name; the default is the headline ones. susieR's
+# times are cached by version, and a locus's ratio is against the fastest
+# version and input in the cache. "peer" only fills the cache.
 source("inst/bench/study-loci.R")
 arguments <- commandArgs(TRUE)
 pattern <- c(arguments, "^exact|^panel|20 causal")[1]

@@ -1,5 +1,6 @@
 old_run <- function(format) {
-  run <- readRDS(test_path("fixtures", paste0("run-format-", format), "run.rds"))
+  folder <- test_path("fixtures", paste0("run-format-", format))
+  run <- readRDS(file.path(folder, "run.rds"))
   run$study$shared$panel$files$path <- example_path("eur.bed")
   run
 }

@@ -2,7 +2,7 @@
 # the panel lacks some of the study's haplotypes and has others.
 halves <- function(seed, size = 300) {
   set.seed(seed)
-  X <- unname(fam118a$X[, sample(ncol(fam118a$X) - size, 1) + seq_len(size)])
+  X <- unname(h2d2r::fam118a$X[, sample(930 - size, 1) + seq_len(size)])
   study <- sample(358) <= 179
   X <- X[, apply(X[study, ], 2, var) > 0 & apply(X[!study, ], 2, var) > 0]
   list(root = scale(X[study, ]) / sqrt(178), panel = X[!study, ],
