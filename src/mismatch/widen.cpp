@@ -18,11 +18,13 @@ constexpr double kSmallestRidge = 0.01;
 
 // A score is not read once those before it leave less than this of its
 // variance. Strong scores are wanted to within a share of their own error, and
-// weak ones only need a tag.
-double least_left(double mu, double ridge) {
+// weak ones only need a tag. But if scores have errors, the strongest of a
+// group overstates it, and the rest are needed.
+double least_left(double mu, double ridge, const Noise& noise) {
   constexpr double kOfError = 0.35;
   constexpr double kAtZero = 0.5;
-  return std::max(kOfError * ridge / (1 + ridge), kAtZero / (1 + mu * mu / 2));
+  const double tagged = noise.score_error > 0 ? 0 : kAtZero / (1 + mu * mu / 2);
+  return std::max(kOfError * ridge / (1 + ridge), tagged);
 }
 
 // The signals, then the other usable variants from the strongest down.
@@ -54,7 +56,7 @@ Widened widen(const Scores& scores, const Noise& noise,
       const double ridge =
           std::max(noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau,
                    kSmallestRidge);
-      const double least = least_left(scores.mu[j], ridge);
+      const double least = least_left(scores.mu[j], ridge, noise);
       if (given.variance(j) < least) continue;
       pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau, least});
     }

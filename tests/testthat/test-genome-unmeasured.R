@@ -66,6 +66,6 @@ test_that("a significant signal that a run leaves out is named", {
     h2d2_gwas(example_gwas(), example_path("eur.bed"), example_regions[1, ],
               exclude = example_regions[3, ])
   )
-  expect_match(messages, "1 signal at p < 5e-8 .outside every.*: 22_45[79]",
+  expect_match(messages, "1 signal at p < 5e-8 .excluded.: 22_457",
                all = FALSE)
 })
