@@ -10,7 +10,7 @@ namespace h2d2r {
 namespace {
 
 // The mean number of empty slots, through which large effects are born.
-constexpr double kEmptySlots = 2;
+constexpr double kEmptySlots = 1;
 
 }  // namespace
 

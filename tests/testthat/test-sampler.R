@@ -1,6 +1,7 @@
 test_that("long runs match the exact posteriors", {
   set.seed(1)
-  control <- h2d2_control(cl_mcse = 0.0012, progress = FALSE)
+  # An SD can hang on a rare mode, and settles more slowly than a level.
+  control <- h2d2_control(cl_mcse = 0.0012, min_sweeps = 8e4, progress = FALSE)
   cases <- dget(test_path("fixtures", "exact-posteriors.dput"))
   for (name in names(cases)) {
     case <- cases[[name]]
