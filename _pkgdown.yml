@@ -15,10 +15,11 @@ reference:
 
 - title: Fine-map a whole GWAS or QTL study
   contents: [h2d2_gwas, h2d2_qtl, h2d2_run, region_fit, plot.h2d2_run,
-             write_report, ld_blocks, prune_ld]
+             write_report, results_table, write_results, ld_blocks, prune_ld]
 
 - title: Go from sets to annotations, genes and pathways
-  contents: [annotate_variants, enrich_annotations, regress_heritability,
+  contents: [colocalize, annotate_variants, enrich_annotations,
+             regress_heritability,
              learn_prior_weights, read_genes, target_genes, enrich_pathways,
              plot_locus, plot.h2d2_enrichment]
 

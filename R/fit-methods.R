@@ -135,7 +135,8 @@ summary.h2d2 <- function(object, ...) {
   variants <- as.data.frame(object)
   result <- list(
     description = describe_fit(object), cs = set_summary(object, object$sets),
-    signals = .subset2(object, "signals"), vars = variants[order(-variants$cl), ]
+    signals = .subset2(object, "signals"),
+    vars = variants[order(-variants$cl), ]
   )
   if (is.null(object$sets$cs)) {
     best <- best_candidate(object)

@@ -80,7 +80,8 @@ account_for_associations <- function(fit, groups, locus, likelihood) {
   list(leads = leads, r = r, explains = replace(explains, !significant, NA))
 }
 
-# The column of each row's largest absolute value, or NA if that is below `least`.
+# The column of each row's largest absolute value, or NA if that is below
+# `least`.
 strongest_column <- function(x, least) {
   column <- max.col(cbind(abs(x), least), "first")
   replace(column, column > ncol(x), NA)
@@ -131,7 +132,8 @@ print_signals_without_sets <- function(signals, most = 20) {
   signals <- signals[is.na(signals$cs), ]
   if (NROW(signals)) {
     cat("\n", count_of(nrow(signals), "signal"), " without a set",
-        if (nrow(signals) > most) paste(", the likeliest", most), ":\n", sep = "")
+        if (nrow(signals) > most) paste(", the likeliest", most), ":\n",
+        sep = "")
     shown <- c("region", "lead", "probability", "z", "size", "why_no_set")
     print_table(utils::head(
       signals[order(-signals$probability), intersect(shown, names(signals))],

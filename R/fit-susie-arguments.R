@@ -22,7 +22,8 @@ susie_choices <- list(
     "holds the residual variance at the trait's variance, or learns it with",
     "`estimate_residual_variance = TRUE`"
   )),
-  residual_variance_lowerbound = list(0, "does not bound the residual variance"),
+  residual_variance_lowerbound =
+    list(0, "does not bound the residual variance"),
   residual_variance_upperbound =
     list(Inf, "does not bound the residual variance"),
   unmappable_effects =

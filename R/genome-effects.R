@@ -44,12 +44,8 @@ coef.h2d2_run <- function(object, region = NULL, ...) {
 # The fitted variants of the given regions, whose effects must add up to one
 # trait's genetic value.
 additive_variants <- function(run, region) {
-  if (!is.null(region) && (!length(region) ||
-                             !all(region %in% run$regions$region))) {
-    stop_argument("region", "labels from `run$regions$region`", region)
-  }
   variants <- run$variants
-  wanted <- is.null(region) | variants$region %in% region
+  wanted <- is_among_regions(variants, region, run)
   variants <- take_rows(variants, wanted & !is.na(variants$effect))
   if (is_molecular(run$study) && length(unique(variants$region)) > 1) {
     stop_h2d2("bad_argument", "Each region of this run is another trait. Name ",
@@ -60,6 +56,15 @@ additive_variants <- function(run, region) {
               "have two effects. Name regions that do not in `region`.")
   }
   variants
+}
+
+# Whether each row of `table` is in one of the user's `region`, or NULL for all.
+is_among_regions <- function(table, region, run) {
+  if (!is.null(region) && (!length(region) ||
+                             !all(region %in% run$regions$region))) {
+    stop_argument("region", "labels from `run$regions$region`", region)
+  }
+  is.null(region) | table$region %in% region
 }
 
 # Whether each region is a trait of its own.

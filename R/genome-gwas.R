@@ -50,6 +50,14 @@
 #' `variants.tsv`, `sets.tsv`, `signals.tsv`, `regions.tsv`, `qc.tsv`, and
 #' itself as `run.rds`.
 #'
+#' @section Many molecular traits:
+#' A file with a column of traits, as the eQTL Catalogue and GTEx publish, gives
+#' a region for each trait that spans its variants. `regions` then only limits
+#' the variants. A trait with results on several chromosomes has a region on
+#' each, named `trait:chr`. QC judges each variant once, by its strongest row
+#' and without its standard error. The file must hold every tested variant, not
+#' only the significant ones.
+#'
 #' @section The paper's settings:
 #' ```
 #' h2d2_gwas(sumstats, reference, a = 0.005, b = 2e5, R_mismatch = "none",
@@ -118,12 +126,22 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
   unlock <- lock_run_folder(out_dir)
   on.exit(unlock())
 
-  state <- gwas_variants(sumstats, panel, n, qc, settings) |>
+  sumstats <- number_variants(as_study(sumstats, n, several = TRUE))
+  shared$by_trait <- !is.null(sumstats[["trait"]])
+  state <- distinct_variants(sumstats) |>
+    gwas_variants(panel, qc, settings) |>
     drop_excluded(exclude, panel) |>
     drop_outside(regions) |>
     add_prior_weights(prior_weights)
+  if (shared$by_trait) {
+    state[c("variants", "regions")] <-
+      trait_regions(sumstats, state$variants, isTRUE(settings$observed_only))
+    regions <- state$regions
+  } else {
+    check_panel_suits(state$variants, shared)
+  }
+  rm(sumstats)
   variants <- state$variants
-  check_panel_suits(variants, shared)
   seed <- open_run_folder(out_dir, seed, list(
     `variants or summary statistics` = variants[names(variants) != "weight"],
     `prior weights` = variants$weight, regions = regions,
@@ -134,9 +152,11 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
     ld_source(panel)$blocks(variants, settings$control$threads, out_dir),
     panel = panel
   )
-  variants <- without_stray_unmeasured(variants, regions)
-  study <- list(variants = variants, regions = regions, shared = shared,
-                guests = find_guests(variants, regions, shared))
+  study <- list(variants = variants, regions = regions, shared = shared)
+  if (!shared$by_trait) {
+    study$variants <- without_stray_unmeasured(variants, regions)
+    study$guests <- find_guests(study$variants, regions, shared)
+  }
   run_study(study, state$qc, seed, out_dir)
 }
 
@@ -157,13 +177,13 @@ gwas_settings <- function(settings, panel) {
   )
 }
 
-gwas_variants <- function(sumstats, panel, n, qc, settings) {
+gwas_variants <- function(sumstats, panel, qc, settings) {
   if (sum(names(qc) %in% qc_arguments()) < length(qc)) {
     stop_h2d2("bad_argument", "Each entry of `qc` must be named as one of ",
               toString(qc_arguments()), ".")
   }
   matched <- do.call(harmonize, c(
-    alist(sumstats, ld_source(panel)$catalogue(), n = n), qc
+    alist(sumstats, ld_source(panel)$catalogue()), qc
   ))
   if (all(is.na(matched$n))) {
     stop_h2d2("bad_argument", "The summary statistics have no sample size. ",

@@ -24,11 +24,12 @@
 #' * `effect`, `effect_sd`: the posterior mean and SD per effect allele, in the
 #'   units of `beta`; or in standard deviations of the trait if the study gave
 #'   only z-scores.
+#' * `lead_r2`: for a member of a set, its tag's r squared with the lead.
 #'
 #' `sets` has each credible set's name `cs`, `region`, `chr`, `start`, `end`,
 #' `size`, `n_tags`, level `cl`, the `min_abs_corr` between its tags, the
 #' variant of highest level as `lead`, with `lead_cl`, `lead_z` and
-#' `lead_observed`, and the members' `max_abs_z`.
+#' `lead_observed`, the members' `max_abs_z`, and the tags' `mean_r2`.
 #'
 #' `signals` has a row for each signal, with or without a set: its `region`, the
 #' columns of an [h2d2 fit][h2d2-fit]'s `signals`, and the lead's `chr`, `pos`
@@ -58,7 +59,8 @@
 #'
 #'   `coef()` gives `effect`, named by variant, without the failed regions. Its
 #'   attribute `scale` names the units.
-#' @seealso [plot.h2d2_run()], [region_fit()], [write_report()]
+#' @seealso [plot.h2d2_run()], [region_fit()], [results_table()],
+#'   [write_results()], [write_report()], [colocalize()]
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
 #' run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
@@ -103,7 +105,8 @@ new_run <- function(study, results, qc) {
     known[names(known) == "study_pos"],
     (if (is_qtl) found else known)[c("beta", "se", "p", "eaf", "n")],
     list(pip = found$pip, effect = found$mean * units,
-         effect_sd = found$sd * units, explained_by = found$explained_by)
+         effect_sd = found$sd * units, explained_by = found$explained_by,
+         lead_r2 = found$lead_r2)
   ))
 
   n_sets <- vapply(results, function(result) length(result$sets$cl), 0L)
@@ -164,7 +167,8 @@ run_sets <- function(members, names, fitted) {
     n_tags = as.integer(fitted$n_tags), cl = as.numeric(fitted$cl),
     min_abs_corr = as.numeric(fitted$min_abs_corr), lead = lead$variant,
     lead_cl = lead$cl, lead_z = lead$z, lead_observed = lead$observed,
-    max_abs_z = abs(first_by(-abs(members$z))$z)
+    max_abs_z = abs(first_by(-abs(members$z))$z),
+    mean_r2 = as.numeric(fitted$mean_r2)
   )
 }
 
@@ -246,7 +250,8 @@ summary.h2d2_run <- function(object, ...) {
   unit <- if (is_molecular(object$study)) "phenotype" else "region"
   failed <- sum(regions$status == "failed")
   reasons <- stats::na.omit(object$variants$set_aside)
-  measured <- is_measured(object$study$variants)
+  known <- object$study$variants
+  measured <- unique(known$index) %in% known$index[is_measured(known)]
   setless <- sum(is.na(object$signals$cs))
   structure(
     list(
@@ -258,7 +263,9 @@ summary.h2d2_run <- function(object, ...) {
         if (!all(measured)) {
           paste(" and", format_count(sum(!measured)), "unmeasured")
         },
-        if (setless) paste0("; ", count_of(setless, "signal"), " without a set"),
+        if (setless) {
+          paste0("; ", count_of(setless, "signal"), " without a set")
+        },
         if (failed) paste0("; ", count_of(failed, unit), " failed")
       ),
       sets = object$sets, signals = object$signals,
@@ -284,8 +291,8 @@ print.summary.h2d2_run <- function(x, ...) {
     if (length(unobserved)) writeLines(strwrap(unobserved))
   }
   if (is.null(x$signals)) {
-    cat("\nThis run was made by h2d2r 0.1.0. Run it again for PIPs, effects per",
-        "allele\nand the signals without a set.\n")
+    cat("\nThis run was made by h2d2r 0.1.0. Run it again for PIPs, effects",
+        "per allele\nand the signals without a set.\n")
   }
   print_signals_without_sets(x$signals, most)
   titles <- c(regions = "Regions", dropped = "Variants dropped",

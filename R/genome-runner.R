@@ -1,13 +1,18 @@
 # A study holds all that is needed to fit any one region, now or again later:
-#   variants  sorted by position: index (row of the panel), variant, chr, pos,
-#             effect_allele, other_allele, maf and weight; for a GWAS, z, n,
-#             z_error and unmeasured
+#   variants  sorted by position, within each trait of a file of many: index
+#             (row of the panel), variant, chr, pos, effect_allele,
+#             other_allele, maf and weight; for a GWAS, the statistics of
+#             harmonize() and unmeasured
 #   guests    for a GWAS, see find_guests()
-#   regions   region, chr, start, end; run_study() adds first, last and seed
+#   regions   region, chr, start, end; run_study() adds seed, and first and last
+#             unless they are there
 #   traits    for QTL, a samples x regions matrix
 #   shared    what every region needs: kind, panel, settings and so on
 run_study <- function(study, qc, seed, out_dir) {
-  regions <- cbind(study$regions, region_spans(study$regions, study$variants))
+  regions <- study$regions
+  if (is.null(regions$first)) {
+    regions <- cbind(regions, region_spans(regions, study$variants))
+  }
   regions$seed <- with_seed(seed, draw_seeds(nrow(regions)))
   study$regions <- regions
   filled <- which(regions$last >= regions$first)
@@ -66,11 +71,13 @@ region_result <- function(task, shared) {
   )
   fit <- region$fit
   notes <- c(notes, lost_lead_note(fit))
+  r2 <- set_r2(fit)
   found <- part_from_guests(
     c(expand_to_proxies(fit, region$variants),
+      list(lead_r2 = r2$lead[region$variants$column]),
       if (shared$kind == "qtl") marginal_statistics(fit)),
     list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
-         min_abs_corr = fit$sets$purity$min.abs.corr),
+         min_abs_corr = fit$sets$purity$min.abs.corr, mean_r2 = r2$mean),
     task
   )
   liability <- unname(fit$h2_liability) %||% rep(NA_real_, 3)

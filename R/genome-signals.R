@@ -1,5 +1,5 @@
-# A region's signals, less those whose strongest member is a guest, which its own
-# region reports. `lead` counts among the task's variants, as do the Bayes
+# A region's signals, less those whose strongest member is a guest, which its
+# own region reports. `lead` counts among the task's variants, as do the Bayes
 # factors in `evidence`.
 region_signals <- function(fit, variants, task) {
   members <- lapply(fit$evidence$groups, function(columns) {

@@ -135,7 +135,11 @@ collect_garbage <- function(rows) if (rows > 5e6) gc()
 
 is_absent <- function(column) is.na(column[1]) && all(is.na(column))
 
-as_study <- function(sumstats, n) {
+# A run reads its table first, to see whether it holds `several` traits.
+as_study <- function(sumstats, n, several = FALSE) {
+  if (isTRUE(attr(sumstats, "checked"))) {
+    return(sumstats)
+  }
   study <- load_sumstats(sumstats, n = n)
   if (is_absent(study$effect_allele)) {
     stop_h2d2(
@@ -143,16 +147,17 @@ as_study <- function(sumstats, n) {
       "cannot be aligned with the panel. Add an `effect_allele` column."
     )
   }
-  if (!is.null(study[["trait"]])) {
+  if (!several && !is.null(study[["trait"]])) {
     stop_h2d2(
       "several_traits", "The summary statistics hold several traits (",
-      enumerate(unique(study$trait), 3), "). Pass the rows of one."
+      enumerate(unique(study$trait), 3), "). Pass the rows of one, or give ",
+      "them all to h2d2_gwas()."
     )
   }
   if (!"effect_allele" %in% names(sumstats)) {
     inform_h2d2("read", attr(study, "reading"))
   }
-  study
+  structure(study, checked = TRUE)
 }
 
 # The reference's variants, its size, and a function giving their statistics.

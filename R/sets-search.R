@@ -120,6 +120,24 @@ best_candidate <- function(fit) {
   set_table(fit, list(set), set$level, min_abs_corr)
 }
 
+# The squared correlations in a fit's sets: each set's `mean` over its pairs,
+# and each variant's with the `lead` of its set, or NA.
+set_r2 <- function(fit) {
+  cs <- fit$sets$cs
+  r2 <- function(i, k) {
+    index <- fit$candidates$index
+    fit$candidates$ld[match(i, index), match(k, index), drop = FALSE]^2
+  }
+  with_lead <- unlist(Map(r2, cs, set_leads(cs, fit$cl)))
+  list(
+    mean = vapply(cs, function(set) {
+      pairs <- r2(set, set)
+      if (length(set) > 1) mean(pairs[upper.tri(pairs)]) else 1
+    }, 0),
+    lead = replace(rep(NA_real_, length(fit$cl)), unlist(cs), with_lead)
+  )
+}
+
 # The number of each variant's set, or NA.
 set_membership <- function(fit) {
   cs <- fit$sets$cs

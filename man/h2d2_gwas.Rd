@@ -121,6 +121,16 @@ the folder. Ctrl-C stops every worker within a region. A finished run leaves
 itself as \code{run.rds}.
 }
 
+\section{Many molecular traits}{
+
+A file with a column of traits, as the eQTL Catalogue and GTEx publish, gives
+a region for each trait that spans its variants. \code{regions} then only limits
+the variants. A trait with results on several chromosomes has a region on
+each, named \code{trait:chr}. QC judges each variant once, by its strongest row
+and without its standard error. The file must hold every tested variant, not
+only the significant ones.
+}
+
 \section{The paper's settings}{
 
 

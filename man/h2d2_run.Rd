@@ -58,12 +58,13 @@ allele. For \code{\link[=h2d2_qtl]{h2d2_qtl()}} they are those of \code{\link[=l
 \item \code{effect}, \code{effect_sd}: the posterior mean and SD per effect allele, in the
 units of \code{beta}; or in standard deviations of the trait if the study gave
 only z-scores.
+\item \code{lead_r2}: for a member of a set, its tag's r squared with the lead.
 }
 
 \code{sets} has each credible set's name \code{cs}, \code{region}, \code{chr}, \code{start}, \code{end},
 \code{size}, \code{n_tags}, level \code{cl}, the \code{min_abs_corr} between its tags, the
 variant of highest level as \code{lead}, with \code{lead_cl}, \code{lead_z} and
-\code{lead_observed}, and the members' \code{max_abs_z}.
+\code{lead_observed}, the members' \code{max_abs_z}, and the tags' \code{mean_r2}.
 
 \code{signals} has a row for each signal, with or without a set: its \code{region}, the
 columns of an \link[=h2d2-fit]{h2d2 fit}'s \code{signals}, and the lead's \code{chr}, \code{pos}
@@ -91,5 +92,6 @@ run$regions
 subset(as.data.frame(run), cl > 0.5)
 }
 \seealso{
-\code{\link[=plot.h2d2_run]{plot.h2d2_run()}}, \code{\link[=region_fit]{region_fit()}}, \code{\link[=write_report]{write_report()}}
+\code{\link[=plot.h2d2_run]{plot.h2d2_run()}}, \code{\link[=region_fit]{region_fit()}}, \code{\link[=results_table]{results_table()}},
+\code{\link[=write_results]{write_results()}}, \code{\link[=write_report]{write_report()}}, \code{\link[=colocalize]{colocalize()}}
 }

@@ -12,8 +12,8 @@ region_fit(run, region)
 \item{region}{String: a label from \code{run$regions$region}.}
 }
 \value{
-An \code{h2d2} fit of the region's variants, as from \code{\link[=h2d2_rss]{h2d2_rss()}}, followed
-by any from other regions that are in LD with its signals.
+An \code{h2d2} fit of the region's variants, as from \code{\link[=h2d2_rss]{h2d2_rss()}}, and
+then any from other regions that are in LD with its signals.
 }
 \description{
 A run keeps its tables but not its fits, whose draws would fill memory and

@@ -1,6 +1,8 @@
-# How often coloc.susie() calls a shared signal (any PP.H4 > 0.8) on our fits
-# and on susieR's. Each trait has two causal variants. The second trait shares
-# one with the first, or has a distinct one in LD with it (|r| of 0.3 to 0.9).
+# How often a shared signal is called (any PP.H4 > 0.8) by colocalize(), and by
+# coloc.susie() on our fits and on susieR's. Each trait has two causal variants.
+# The second trait shares one with the first, or has a distinct one in LD with
+# it (|r| of 0.3 to 0.9). In the last scenario the two lack different thirds of
+# the variants, in their LD too.
 #   Rscript inst/bench/biology-coloc.R [pairs]
 source("inst/bench/common.R")
 print_platform()
@@ -16,16 +18,21 @@ trait_z <- function(block, causal) {
   stats::setNames(z, paste0("v", seq_along(z)))
 }
 
-methods <- list(
-  h2d2r = function(z, R, panel_size) {
-    control <- h2d2_control(threads = 1, progress = FALSE)
-    as_susie(h2d2_rss(z, R, n, R_finite = panel_size, control = control))
-  },
-  susieR = function(z, R, panel_size) susieR::susie_rss(z, R, n)
-)
+fit_both <- function(z, kept, R, panel_size) {
+  control <- h2d2_control(threads = 1, cl_mcse = 0.03, progress = FALSE)
+  R <- R[kept, kept]
+  list(ours = h2d2_rss(z[kept], R, n, R_finite = panel_size, control = control),
+       theirs = susieR::susie_rss(z[kept], R, n))
+}
 
-calls_sharing <- function(first, second) {
-  any(coloc::coloc.susie(first, second)[["summary"]]$PP.H4.abf > 0.8)
+calls_sharing <- function(x, y) {
+  by_coloc <- function(x, y) coloc::coloc.susie(x, y)[["summary"]]$PP.H4.abf
+  shared <- list(
+    colocalize = colocalize(x$ours, y$ours)$PP.H4,
+    as_susie = by_coloc(as_susie(x$ours), as_susie(y$ours)),
+    susieR = by_coloc(x$theirs, y$theirs)
+  )
+  vapply(shared, function(h4) any(h4 > 0.8, na.rm = TRUE), NA)
 }
 
 one_pair <- function(block) {
@@ -35,15 +42,18 @@ one_pair <- function(block) {
   z <- lapply(list(c(near[1], other[1]), c(near[1], other[2]),
                    c(near[2], other[2])), trait_z, block = block)
   panel <- simulate_locus(block$X, n, panel_size = 500)$R
-  sapply(list(exact = NULL, `panel of 500` = 500), function(panel_size) {
-    R <- if (is.null(panel_size)) block$R else panel
+  third <- sample(3, ncol(panel), replace = TRUE)
+  scenario <- function(R, panel_size = NULL, kept = list(TRUE)) {
     dimnames(R) <- rep(list(names(z[[1]])), 2)
-    vapply(methods, function(method) {
-      fits <- lapply(z, method, R, panel_size)
-      c(shared = calls_sharing(fits[[1]], fits[[2]]),
-        distinct = calls_sharing(fits[[1]], fits[[3]]))
-    }, logical(2))
-  }, simplify = "array")
+    fits <- Map(fit_both, z, kept, list(R), list(panel_size))
+    rbind(shared = calls_sharing(fits[[1]], fits[[2]]),
+          distinct = calls_sharing(fits[[1]], fits[[3]]))
+  }
+  simplify2array(list(
+    exact = scenario(block$R), `panel of 500` = scenario(panel, 500),
+    `a third missing` =
+      scenario(block$R, kept = lapply(c(1, 2, 2), `!=`, third))
+  ))
 }
 
 blocks <- lapply(seq(0, 1, length.out = 50), real_block, panel = "chr22",
@@ -51,8 +61,8 @@ blocks <- lapply(seq(0, 1, length.out = 50), real_block, panel = "chr22",
 calls <- suppressWarnings(suppressMessages(
   sapply(rep_len(blocks, count), one_pair, simplify = "array")
 ))
-difference <- calls[, "h2d2r", , ] - calls[, "susieR", , ]
+difference <- calls[, "colocalize", , ] - calls[, "susieR", , ]
 cat("Share of", count, "pairs called shared:\n")
 print(stats::ftable(apply(calls, c(3, 1, 2), mean)))
-cat("\nStandard error of the difference between the methods:\n")
+cat("\nStandard error of the difference from susieR to colocalize():\n")
 print(apply(difference, 2:1, stats::sd) / sqrt(count), digits = 2)

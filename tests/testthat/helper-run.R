@@ -19,7 +19,15 @@ example_run <- function(..., sumstats = example_gwas(),
   quietly(h2d2_gwas(sumstats, reference, regions, ...))
 }
 
-tables_of <- function(run) run[c("variants", "sets", "regions", "qc", "signals")]
+example_qtl <- function(...) {
+  set.seed(1)
+  quietly(h2d2_qtl(example_path("eur.bed"), example_path("expression.bed.gz"),
+                   window = 5e4, ...))
+}
+
+tables_of <- function(run) {
+  run[c("variants", "sets", "regions", "qc", "signals")]
+}
 
 # Allele counts in independent groups of these sizes, with r = 0.8 within each.
 grouped_calls <- function(people, sizes) {

@@ -60,7 +60,8 @@ test_that("PIPs are small where there is no signal, and their error is right", {
   pips <- sapply(fits, `[[`, "pip")
   errors <- sapply(fits, function(fit) fit$diagnostics$pip_mcse)
   sizeable <- rowMeans(pips) > 0.02
-  ratio <- sum(apply(pips, 1, var)[sizeable]) / sum(rowMeans(errors^2)[sizeable])
+  ratio <- sum(apply(pips, 1, var)[sizeable]) /
+    sum(rowMeans(errors^2)[sizeable])
   expect_lt(abs(log(sqrt(ratio))), log(1.5))
 })
 

@@ -1,9 +1,3 @@
-example_qtl <- function(...) {
-  set.seed(1)
-  quietly(h2d2_qtl(example_path("eur.bed"), example_path("expression.bed.gz"),
-                   window = 5e4, ...))
-}
-
 test_that("a run has the file's statistics, and effects in its units", {
   gwas <- example_gwas()
   run <- example_run()
@@ -27,8 +21,9 @@ test_that("a run has the file's statistics, and effects in its units", {
   expect_equal(run$regions$fdr < 0.01, c(TRUE, FALSE, TRUE, TRUE))
   expect_null(run$regions$h2_liability)
 
-  scores <- gwas[c("id", "chr", "pos", "effect_allele", "other_allele", "z", "n")]
-  expect_match(attr(coef(example_run(sumstats = scores)), "scale"), "deviations")
+  scores <- gwas[c("chr", "pos", "effect_allele", "other_allele", "z", "n")]
+  expect_match(attr(coef(example_run(sumstats = scores)), "scale"),
+               "deviations")
 })
 
 test_that("a binary trait's run has heritability on the liability scale", {
@@ -46,7 +41,9 @@ test_that("a run with no signal, or a failed region, has every table", {
   fail_first <- function(task, shared) {
     if (min(task$variants$pos) < 45.4e6) stop("no") else fit(task, shared)
   }
-  run <- suppressWarnings(with_replaced("fit_region", fail_first, example_run()))
+  run <- suppressWarnings(
+    with_replaced("fit_region", fail_first, example_run())
+  )
   expect_equal(is.na(run$regions$fdr), c(TRUE, FALSE, FALSE, FALSE))
   expect_equal(run$signals$cs[!is.na(run$signals$cs)], run$sets$cs)
   expect_false(anyNA(coef(run)))

@@ -1,0 +1,169 @@
+#' Colocalise the signals of two traits
+#'
+#' Asks of each pair of signals, with or without a credible set, whether they
+#' share a causal variant. It gives the Bayes factors of [as_susie()] to the
+#' coloc package, which must be installed.
+#'
+#' Two runs' variants are matched by position and alleles, in either order, so
+#' their panels must be on one genome build and strand. Two signals are paired
+#' if most of each lies within the other's region. A fit has no alleles: its
+#' variants are matched by name, and must count the same allele in both.
+#'
+#' A variant with LD but no score is judged by its neighbours' scores. One that
+#' either side knows nothing of is left out of both, so it does not count
+#' against sharing. Where `overlap` is low the likeliest variants were left out,
+#' and the answer rests on their proxies.
+#'
+#' @param x,y Each an [h2d2 fit][h2d2-fit] or an [h2d2_run].
+#' @param p1,p2,p12 Numbers: coloc's prior probabilities that a variant affects
+#'   only the first trait, only the second, and both.
+#' @return A data frame with a row for each pair, the likeliest to be shared
+#'   first:
+#' * `region_x`, `lead_x`, `cs_x`, and the same for `y`: the two signals.
+#' * `PP.H0` to `PP.H4`: the probabilities of no effect, one on `x` only, one on
+#'   `y` only, two variants, and one shared variant.
+#' * `variant`: the likeliest shared variant, by its name in `x`, and
+#'   `variant_pp`, its probability if there is one.
+#' * `direction`: `"same"` if its allele that raises `x` raises `y`, or else
+#'   `"opposite"`.
+#' * `n_variants` compared, and `overlap`: the smaller of the two signals'
+#'   shares of their Bayes factors that those hold.
+#' @references Wallace (2021), \doi{10.1371/journal.pgen.1009440}.
+#' @examplesIf requireNamespace("coloc", quietly = TRUE)
+#' example <- function(name) system.file("extdata", name, package = "h2d2r")
+#' gwas <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
+#' eqtl <- h2d2_qtl(example("eur.bed"), example("expression.bed.gz"),
+#'                  example("covariates.txt.gz"), window = 5e4)
+#' colocalize(gwas, eqtl)
+#' @export
+colocalize <- function(x, y, p1 = 1e-4, p2 = 1e-4, p12 = 5e-6) {
+  require_package("coloc", "to colocalise signals")
+  priors <- list(p1 = p1, p2 = p2, p12 = p12)
+  for (name in names(priors)) {
+    check_number(priors[[name]], 0, 1, open = TRUE, name = name)
+  }
+  x <- signal_catalogue(x, "x")
+  y <- signal_catalogue(y, "y")
+  if (all(is.na(match_alleles(x$variants, y$variants)))) {
+    stop_h2d2(
+      "no_variants", "`x` and `y` have no variant in common. Runs must use ",
+      "panels of one genome build, and fits the same names for their variants."
+    )
+  }
+  pairs <- overlapping_loci(x, y)
+  found <- Map(function(i, j) colocalize_loci(x$locus(i), y$locus(j), priors),
+               pairs$x, pairs$y)
+  found <- stack_tables(c(list(no_pairs), unlist(found, recursive = FALSE)))
+  take_rows(found, order(-found$PP.H4))
+}
+
+no_pairs <- data.frame(
+  region_x = "", lead_x = "", cs_x = "", region_y = "", lead_y = "", cs_y = "",
+  PP.H0 = 0, PP.H1 = 0, PP.H2 = 0, PP.H3 = 0, PP.H4 = 0, variant = "",
+  variant_pp = 0, direction = "", n_variants = 0L, overlap = 0
+)[0, ]
+
+# All the `variants` of a fit or run, the `count` of its loci with signals, a
+# run's `regions` of those, and a function that gives the i-th `locus`.
+signal_catalogue <- function(x, name) {
+  if (inherits(x, "h2d2_run")) {
+    return(run_catalogue(check_current_run(x, "Bayes factors", name)))
+  }
+  if (!inherits(x, "h2d2")) stop_argument(name, "a fit or a run", x)
+  fit <- check_fit(x)
+  variants <- data.frame(variant = names(fit$cl))
+  leads <- fit$evidence$leads
+  list(variants = variants, count = min(length(leads), 1), locus = function(i) {
+    list(variants = variants, evidence = signal_bayes_factors(fit),
+         signals = data.frame(
+           region = NA_character_, lead = variants$variant[leads],
+           cs = as.character(names(fit$evidence$sets$cs))[seq_along(leads)]
+         ))
+  })
+}
+
+run_catalogue <- function(run) {
+  columns <- c("variant", "chr", "pos", "effect_allele", "other_allele")
+  variants <- run$study$variants[columns]
+  signals <- split(seq_len(nrow(run$signals)),
+                   match(run$signals$region, run$regions$region))
+  at <- as.integer(names(signals))
+  regions <- take_rows(run$regions, at)
+  list(variants = variants, count = length(at), regions = regions,
+       locus = function(i) {
+         list(variants = take_rows(variants, fitted_rows(run$study, at[i])),
+              span = c(regions$start[i], regions$end[i]),
+              evidence = run$evidence[signals[[i]]],
+              signals = take_rows(run$signals, signals[[i]]))
+       })
+}
+
+overlapping_loci <- function(x, y) {
+  if (is.null(x$regions) || is.null(y$regions) || x$count * y$count == 0) {
+    return(expand.grid(x = seq_len(x$count), y = seq_len(y$count)))
+  }
+  overlapping_intervals(x$regions, y$regions)
+}
+
+# The row of `y` for each of `x`, negative if it counts the other allele.
+match_alleles <- function(x, y) {
+  if (is.null(x$pos) || is.null(y$pos)) {
+    is_numbered <- function(v) all(v$variant == seq_len(nrow(v)))
+    unlike <- nrow(x) != nrow(y) && is_numbered(x) && is_numbered(y)
+    return(if (unlike) NA else match(x$variant, y$variant))
+  }
+  keys <- function(v, alleles = c("effect_allele", "other_allele")) {
+    list2DF(c(v[c("chr", "pos")], lapply(v[alleles], normalize_allele)))
+  }
+  ours <- keys(x)
+  fill_gaps(match_rows(ours, keys(y)),
+            -match_rows(ours, keys(y, c("other_allele", "effect_allele"))))
+}
+
+# A list of rows, one for each pair of the two loci's signals.
+colocalize_loci <- function(x, y, priors) {
+  partner <- match_alleles(x$variants, y$variants)
+  pairs <- expand.grid(x = signals_within(x, y), y = signals_within(y, x))
+  Map(function(i, j) {
+    first <- x$evidence[[i]]
+    second <- y$evidence[[j]]
+    ours <- which(!is.na(first$lbf + second$lbf[abs(partner)]))
+    theirs <- abs(partner[ours])
+    if (length(ours) == 0) {
+      return(NULL)
+    }
+    result <- coloc::coloc.bf_bf(
+      stats::setNames(first$lbf[ours], ours),
+      stats::setNames(second$lbf[theirs], ours), priors$p1, priors$p2,
+      priors$p12, trim_by_posterior = FALSE
+    )
+    shares <- result$results$SNP.PP.H4.abf
+    best <- which.max(shares)
+    agree <- first$positive[ours[best]] == second$positive[theirs[best]]
+    naming <- c("region", "lead", "cs")
+    row <- c(
+      x$signals[i, naming], y$signals[j, naming],
+      as.list(result$summary)[paste0("PP.H", 0:4, ".abf")],
+      x$variants$variant[ours[best]], shares[best],
+      if (agree == (partner[ours[best]] > 0)) "same" else "opposite",
+      length(ours), min(share_of(first, ours), share_of(second, theirs))
+    )
+    stats::setNames(row, names(no_pairs))
+  }, pairs$x, pairs$y)
+}
+
+# The signals of `locus` that lie mostly within the `other`'s region or guests.
+signals_within <- function(locus, other) {
+  if (is.null(locus$span) || is.null(other$span)) {
+    return(seq_along(locus$evidence))
+  }
+  span <- range(other$span, other$variants$pos)
+  inside <- data.table::between(locus$variants$pos, span[1], span[2])
+  which(vapply(locus$evidence, share_of, 0, inside) > 0.5)
+}
+
+# The share of a signal's Bayes factors that these variants hold.
+share_of <- function(signal, variants) {
+  odds <- exp(signal$lbf - max(signal$lbf, na.rm = TRUE))
+  sum(odds[variants], na.rm = TRUE) / sum(odds, na.rm = TRUE)
+}
