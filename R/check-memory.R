@@ -3,15 +3,18 @@
 max_variants <- 250000
 max_dense_variants <- 50000
 
-# What the chains and the noise model hold for each variant, at most.
-fit_bytes_per_variant <- 8000
+# Bytes for each variant, as measured on large loci: what the chains hold, and
+# the factor of a likelihood that is widened for error in the LD.
+chain_bytes <- 5000
+widening_bytes <- 22000
 
 smaller_regions <- "Use smaller regions, such as those of ld_blocks()."
 
 # For a fit whose LD takes `bytes_each` a variant.
-check_locus_size <- function(count, bytes_each, remedy) {
-  check_size(count, max_variants, "One fit", bytes_each + fit_bytes_per_variant,
-             remedy)
+check_locus_size <- function(count, bytes_each, remedy = smaller_regions,
+                             in_sample = FALSE) {
+  bytes_each <- bytes_each + chain_bytes + if (in_sample) 0 else widening_bytes
+  check_size(count, max_variants, "One fit", bytes_each, remedy)
 }
 
 check_dense_size <- function(count, remedy = smaller_regions) {

@@ -73,7 +73,7 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
   }
   # The LD is held as the genotypes or as every pair; see src/model/genotypes.h.
   held <- if (2 * nrow(X) <= ncol(X)) nrow(X) else ncol(X) + min(nrow(X), 4096)
-  check_locus_size(ncol(X), 4 * held, "Give fewer variants.")
+  check_locus_size(ncol(X), 4 * held, "Give fewer variants.", in_sample = TRUE)
   trait <- adjust_trait(y, design)
   case_fraction <- if (length(unique(y)) == 2) mean(y == max(y))
   warn_of_outlier(trait, is_binary = !is.null(case_fraction))

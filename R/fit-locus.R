@@ -25,7 +25,7 @@ ld_from_genotypes <- function(X, variants, threads) {
   # Hard calls are held as bits, and dosages as floats.
   sampled <- as.matrix(X[, spaced_rows(ncol(X), 5)])
   bytes <- if (all(sampled %in% c(0:2, NA))) 1 / 2 else 4
-  check_locus_size(ncol(X), bytes * nrow(X), smaller_regions)
+  check_locus_size(ncol(X), bytes * nrow(X))
   panel <- cpp_panel_matrix(X, dim(X), threads)
   check_finite_genotypes(panel$mean, variants)
   ld_of_panel(panel$ld, panel$mean / 2, nrow(X))

@@ -93,7 +93,7 @@ qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {
 fit_qtl_region <- function(task, shared) {
   variants <- task$variants
   check_locus_size(nrow(variants), panel_size(shared$panel) / 4,
-                   "Narrow `window`, or raise `min_maf`.")
+                   "Narrow `window`, or raise `min_maf`.", in_sample = TRUE)
   X <- packed_genotypes(shared$panel, variants$index, shared$samples,
                         variants$variant)
   data <- list(

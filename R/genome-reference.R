@@ -45,7 +45,7 @@ panel_source <- function(panel) {
     reach = function(variants) c(0, Inf),
     ld = function(variants, threads) {
       people <- panel_size(panel)
-      check_locus_size(nrow(variants), people / 2, smaller_regions)
+      check_locus_size(nrow(variants), people / 2)
       packed <- panel_packed(panel, variants$index)
       ld_of_panel(cpp_calls_matrix(packed, people, threads), variants$maf)
     },

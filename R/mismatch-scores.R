@@ -14,7 +14,7 @@ locus_of_arguments <- function(z, R, X, n, z_method, threads, source = "z") {
   if (is.null(X)) {
     R <- as_square_matrix(R, "R", keep_sparse = TRUE)
     variants <- locus_variants(z, R)
-    check_locus_size(length(z), 0, smaller_regions)
+    check_locus_size(length(z), 0)
     R <- align_matrix(R, variants, "R", source)
     ld <- ld_from_matrix(R, variants, threads)
   } else {

@@ -18,3 +18,13 @@ test_that("each form of in-sample LD is that of the residuals from lm()", {
     expect_lt(max(abs(ld_block(found$ld, some) - cor(left))), 1e-5)
   }
 })
+
+test_that("LD in low rank gives the posterior of the dense matrix", {
+  set.seed(2)
+  X <- scale(grouped_calls(200, rep(8, 200)), scale = FALSE)
+  y <- c(scale(X[, 5] - 0.8 * X[, 900] + rnorm(200)))
+  dense <- h2d2_ss(crossprod(X), c(crossprod(X, y)), sum(y^2), 200)
+  fit <- h2d2(X, y)
+  expect_length(fit$sets$cs, 2)
+  expect_lt(max(abs(fit$cl - dense$cl)), 0.06)
+})

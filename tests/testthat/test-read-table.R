@@ -122,3 +122,10 @@ test_that("a spreadsheet's UTF-16 text is read", {
     expect_equal(read_table_file(file), expected)
   }
 })
+
+test_that("a temporary folder that cannot be written is not the file's fault", {
+  file <- withr::local_tempfile(fileext = ".gz")
+  data.table::fwrite(list(a = 1:3), file)
+  expect_error(plain_path(file, file.path(tempfile(), "scratch")),
+               "temporary folder", class = "h2d2r_bad_folder")
+})
