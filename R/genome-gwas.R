@@ -213,6 +213,9 @@ drop_excluded <- function(state, exclude, panel) {
     return(state)
   }
   is_mhc <- is.character(exclude) && identical(toupper(exclude), "MHC")
+  if (is_mhc && !looks_human(panel$variants$chr)) {
+    return(state)
+  }
   if (is_mhc) exclude <- data.frame(chr = 6, start = 25e6, end = 34e6)
   exclude <- as_regions(exclude, panel = panel)
   check_chromosomes(exclude, panel, "exclude")

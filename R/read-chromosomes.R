@@ -15,9 +15,11 @@ normalize_chr <- function(x, pos = NULL, human = NULL) {
 
 # Reads 23 to 26 as they were read for `others`, which are normalised, if any.
 normalize_chr_like <- function(x, others) {
-  human <- if (length(others)) !any(distinct_values(others) %in% 23:98)
-  normalize_chr(x, human = human)
+  normalize_chr(x, human = if (length(others)) looks_human(others))
 }
+
+# Of chromosome names that are normalised.
+looks_human <- function(chr) !any(distinct_values(chr) %in% 23:98)
 
 plain_chr <- function(name) {
   name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)

@@ -64,6 +64,15 @@ test_that("the panel's size is passed on unless its LD is to be trusted", {
   expect_null(size(R_mismatch = "none"))
 })
 
+test_that("another species keeps the stretch where humans have the MHC", {
+  set.seed(3)
+  panel <- read_plink(local_plink(
+    grouped_calls(200, rep(1, 4)), chr = c(6, 6, 29, 29), id = letters[1:4],
+    pos = c(26e6, 33e6, 1e6, 2e6)
+  ))
+  expect_equal(nrow(quietly(h2d2_gwas(sumstats_for(panel, 1), panel))$qc), 0)
+})
+
 test_that("the MHC is skipped with a message, unless asked for", {
   set.seed(3)
   panel <- read_plink(local_plink(grouped_calls(200, rep(1, 4)), chr = 6,
