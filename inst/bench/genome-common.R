@@ -26,3 +26,32 @@ print_speedups <- function(times) {
   print(round(cbind(times, wall_speedup = times[1, "wall"] / times[, "wall"],
                     cpu_speedup = times[1, "cpu"] / times[, "cpu"]), 2))
 }
+
+# A variants x copies matrix of z-scores, with a signal at z = 8 in a `share` of
+# the blocks.
+simulate_scores <- function(panel, blocks, copies, share) {
+  block <- findInterval(panel$variants$pos, blocks$start)
+  do.call(rbind, lapply(split(seq_along(block), block), function(index) {
+    X <- scale(h2d2r:::panel_genotypes(panel, index))
+    root <- replace(X, is.na(X), 0) / sqrt(nrow(X) - 1)
+    effect <- 8 * (stats::runif(copies) < share)
+    signal <- root[, sample(ncol(root), copies, replace = TRUE), drop = FALSE]
+    crossprod(root, sweep(signal, 2, effect, "*") +
+                stats::rnorm(length(signal)))
+  }))
+}
+
+# The rival of a run: PLINK's fastest LD of a region's measured variants, which
+# are already aligned, and susie_rss(). Returns the number of sets.
+plink_and_susie <- function(region, prefix, n, threads = 1) {
+  region <- region[!is.na(region$z), ]
+  out <- tempfile()
+  on.exit(unlink(paste0(out, "*")))
+  writeLines(region$variant, out)
+  system2("plink1.9", c("--bfile", prefix, "--extract", out, "--out", out,
+                        "--keep-allele-order --r square bin --silent",
+                        "--memory 2048 --threads", threads))
+  size <- nrow(region)
+  R <- matrix(readBin(paste0(out, ".ld.bin"), 0, size^2), size)
+  length(suppressWarnings(susieR::susie_rss(region$z, R, n))$sets$cs)
+}

@@ -15,23 +15,12 @@ ours <- function(regions) {
 run <- ours(NULL)
 n <- stats::median(gwas$n)
 
-plink_and_susie <- function(region) {
-  out <- tempfile()
-  on.exit(unlink(paste0(out, "*")))
-  writeLines(region$variant, out)
-  system2("plink1.9", c("--bfile", prefix, "--extract", out, "--out", out,
-                        "--keep-allele-order --r square bin --silent",
-                        "--memory 1024 --threads", threads))
-  size <- nrow(region)
-  R <- matrix(readBin(paste0(out, ".ld.bin"), 0, size^2), size)
-  fit <- suppressWarnings(susieR::susie_rss(region$z, R, n))
-  length(fit$sets$cs)
-}
+rival <- function(region) plink_and_susie(region, prefix, n, threads)
 regions <- split(run$variants, run$variants$region)
-invisible(plink_and_susie(regions[[1]]))
+invisible(rival(regions[[1]]))
 
 times <- rbind(
-  `PLINK + susie_rss` = timed(sets <- vapply(regions, plink_and_susie, 0)),
+  `PLINK + susie_rss` = timed(sets <- vapply(regions, rival, 0)),
   `h2d2_gwas, same regions` = timed(ours(run$regions)),
   `h2d2_gwas, finding blocks` = timed(ours(NULL))
 )

@@ -9,19 +9,7 @@ if (!length(sizes)) sizes <- c(1, 2, 4)
 
 panel <- open_panel("chr22")
 rows <- seq_len(nrow(panel$variants))
-blocks <- split(rows, findInterval(panel$variants$pos, ld_blocks(panel)$start))
-
-# A variants x copies matrix. As in the paper, 4% of blocks hold a signal.
-simulate_z <- function(copies) {
-  do.call(rbind, lapply(blocks, function(index) {
-    X <- scale(h2d2r:::panel_genotypes(panel, index))
-    root <- replace(X, is.na(X), 0) / sqrt(nrow(X) - 1)
-    effect <- 8 * (stats::runif(copies) < 0.04)
-    signal <- root[, sample(ncol(root), copies, replace = TRUE), drop = FALSE]
-    crossprod(root, sweep(signal, 2, effect, "*") +
-                stats::rnorm(length(signal)))
-  }))
-}
+blocks <- ld_blocks(panel)
 
 measure <- function(copies) {
   variants <- h2d2r:::take_rows(panel$variants, rep(rows, copies))
@@ -30,8 +18,10 @@ measure <- function(copies) {
   prefix <- write_plink(rep(h2d2r:::panel_packed(panel, rows), copies),
                         nrow(panel$samples), variants)
   on.exit(unlink(paste0(prefix, "*"), recursive = TRUE))
+  # As in the paper, 4% of blocks hold a signal.
+  z <- simulate_scores(panel, blocks, copies, share = 0.04)
   gwas <- data.frame(variants[c("chr", "pos")], effect_allele = variants$alt,
-                     other_allele = variants$ref, z = c(simulate_z(copies)))
+                     other_allele = variants$ref, z = c(z))
   gc(reset = TRUE)
   time <- timed(run <- suppressMessages(h2d2_gwas(
     gwas, prefix, n = 140254, out_dir = prefix, qc = list(palindromic = "keep")

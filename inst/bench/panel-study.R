@@ -110,7 +110,7 @@ panel_method <- function(name) {
     fit = method,
     suits = if (is_peer || name == "h2d2_exact") with_peer else is.list,
     version = if (is_peer) {
-      Sys.getenv("H2D2R_SUSIE", format(utils::packageVersion("susieR")))
+      format(utils::packageVersion("susieR"))
     } else {
       h2d2_method("h2d2")$version
     }
