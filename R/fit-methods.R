@@ -28,7 +28,7 @@
 #' * `h2`: the locus's heritability on the observed scale, as `estimate`, and
 #'   the `lower` and `upper` ends of a 95% interval. `h2_liability` is the same
 #'   on the liability scale, if a prevalence was given. `h2_polygenic` is the
-#'   part of `h2` that is a polygenic background, which `mean` leaves out.
+#'   part of `h2` allowed for as polygenic, which `mean` leaves out.
 #' * `residual_variance`: its posterior mean, or the value it was held at.
 #' * `prior`: `a`, `b` and `b_method`. A learned `b` is its posterior geometric
 #'   mean.

@@ -73,7 +73,7 @@ Eigen::MatrixXd cross_product(const Conditioner& given) {
 // The maximum likelihood of y ~ N(0, I + variance * A), or zero unless it gains
 // kEvidence. A is made tridiagonal, so each trial costs only its size.
 double estimate_variance(const Eigen::MatrixXd& a, const Eigen::VectorXd& y) {
-  constexpr double kEvidence = 2;
+  constexpr double kEvidence = 0.5;
   constexpr double kLargest = 1;
   constexpr int kTrials = 24;
   const Eigen::Tridiagonalization<Eigen::MatrixXd> reduced(a);
@@ -121,7 +121,11 @@ std::optional<Polygenic> allow_polygenic(const Matrix& w,
 
   const Eigen::MatrixXd a = cross_product(given);
   const Eigen::Map<const Eigen::VectorXd> y(given.whitened().data(), depth);
+  // Real backgrounds are lumpy, and the whole estimate would swallow signals
+  // that stand clear of one. A third of it stops nearly as many false sets.
+  constexpr double kAllowed = 1.0 / 3;
   const double variance =
+      kAllowed *
       estimate_variance(a.bottomRightCorner(tags, tags), y.tail(tags));
   if (variance == 0) return std::nullopt;
 
