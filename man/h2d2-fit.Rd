@@ -60,7 +60,7 @@ usable score is still a candidate, judged by its neighbours' scores.
 \item \code{h2}: the locus's heritability on the observed scale, as \code{estimate}, and
 the \code{lower} and \code{upper} ends of a 95\% interval. \code{h2_liability} is the same
 on the liability scale, if a prevalence was given. \code{h2_polygenic} is the
-part of \code{h2} that is a polygenic background, which \code{mean} leaves out.
+part of \code{h2} allowed for as polygenic, which \code{mean} leaves out.
 \item \code{residual_variance}: its posterior mean, or the value it was held at.
 \item \code{prior}: \code{a}, \code{b} and \code{b_method}. A learned \code{b} is its posterior geometric
 mean.
