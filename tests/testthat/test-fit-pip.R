@@ -32,9 +32,11 @@ grid_posterior <- function(case) {
 
 exact_cases <- function() dget(test_path("fixtures", "exact-posteriors.dput"))
 
+# The number of signals is counted from draws, which takes more than a level.
 precise_fit <- function(case) {
+  control <- h2d2_control(cl_mcse = 0.0012, min_sweeps = 8e4, progress = FALSE)
   h2d2_rss(case$z, case$R, case$n, a = case$a, b = case$b, R_mismatch = "none",
-           control = h2d2_control(cl_mcse = 0.0012, progress = FALSE))
+           control = control)
 }
 
 test_that("PIPs match numerical integration", {

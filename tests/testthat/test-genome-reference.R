@@ -34,7 +34,8 @@ test_that("a folder, a table and a function give the genotypes' result", {
   # Filters on the genotypes are not available to stored LD.
   fit <- function(reference, ...) {
     example_run(reference = reference, R_finite = 358, palindromic = "keep",
-                min_maf = 0, min_hwe_p = 0, max_logit_diff = Inf, ...)
+                min_maf = 0, min_hwe_p = 0, max_logit_diff = Inf,
+                control = h2d2_control(cl_mcse = 0.003), ...)
   }
   expected <- fit(panel)
   files <- dir(folder, "bin$")
@@ -48,8 +49,11 @@ test_that("a folder, a table and a function give the genotypes' result", {
   for (run in runs) {
     expect_equal(run$variants$variant, expected$variants$variant)
     expect_equal(abs(run$variants$z), abs(expected$variants$z))
-    expect_lte(max(abs(run$sets$size - expected$sets$size)), 1)
-    expect_lt(max(abs(run$variants$cl - expected$variants$cl)), 0.1)
+    # A pair of twins at the edge of a set can fall either way.
+    nested <- function(x, y) all(x %in% y) || all(y %in% x)
+    expect_equal(mapply(nested, members_of(run), members_of(expected)),
+                 rep(TRUE, 3))
+    expect_lt(max(abs(run$variants$cl - expected$variants$cl)), 0.02)
     expect_true(all(example_causal %in% unlist(members_of(run))))
   }
 })
