@@ -26,7 +26,7 @@
 #'   `variant_pp`, its probability if there is one.
 #' * `direction`: `"same"` if its allele that raises `x` raises `y`, or else
 #'   `"opposite"`.
-#' * `n_variants` compared, and `overlap`: the smaller of the two signals'
+#' * The `n_variants` compared; and `overlap`: the lesser of the two signals'
 #'   shares of their Bayes factors that those hold.
 #' @references Wallace (2021), \doi{10.1371/journal.pgen.1009440}.
 #' @examplesIf requireNamespace("coloc", quietly = TRUE)

@@ -1,6 +1,6 @@
-# A dense chromosome against PLINK LD plus susie_rss() on the same regions, as in
-# genome-height.R. The GWAS is simulated on GEUVADIS chr22, with a signal in a
-# fifth of the blocks. The rival is timed on every `step`th region, and its time
+# A dense chromosome against PLINK LD plus susie_rss() on the same regions.
+# The GWAS is simulated on GEUVADIS chr22, with a signal in a fifth of the
+# blocks. The rival is timed on every `step`th region, and its time is
 # scaled by the sum of squared region sizes.
 # Usage, from the repository root: Rscript inst/bench/genome-dense.R [step]
 source("inst/bench/genome-common.R")
