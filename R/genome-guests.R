@@ -32,15 +32,26 @@ find_guests <- function(variants, regions, shared) {
     home <- rep(here, lengths(leads))
     leads <- unlist(leads)
     z <- variants$z[leads]
-    linked <- shares_signal(ld_among_rows(leads), z, z, people)
+    ld <- ld_among_rows(leads)
+    linked <- shares_signal(ld, z, z, people)
     for (i in here) {
-      near <- unique(home[rowSums(linked[, home == i, drop = FALSE]) > 0])
-      rows <- unique(unlist(strong[near]))
-      rows <- rows[rows < spans$first[i] | rows > spans$last[i]]
-      if (length(rows)) {
-        sharing <- shares(leads[home == i], rows, ld_among_rows)
-        guests[[i]] <- rows[rowSums(sharing) > 0]
+      outside <- function(near) {
+        rows <- unique(unlist(strong[unique(near)]))
+        rows[rows < spans$first[i] | rows > spans$last[i]]
       }
+      rows <- outside(home[rowSums(linked[, home == i, drop = FALSE]) > 0])
+      if (length(rows)) {
+        rows <- rows[rowSums(shares(leads[home == i], rows, ld_among_rows)) > 0]
+      }
+      # Without its proxies, such a lead would look like a wrong score.
+      top <- match(i, home)
+      looming <- could_leak(ld[, top], z, variants$pos[leads], top, people)
+      proxies <- outside(home[looming])
+      if (length(proxies)) {
+        r <- ld_among_rows(c(leads[top], proxies))[-1, 1]
+        rows <- union(rows, proxies[r != 0])
+      }
+      guests[i] <- list(rows)
     }
   }
   guests
@@ -62,6 +73,12 @@ distinct_signals <- function(R, most = 20) {
 # z-score, through LD that is five standard errors from zero.
 shares_signal <- function(r, z, host_z, people) {
   abs(r) > 5 / sqrt(people) & r * outer(z, host_z, "/") > 1 / 3
+}
+
+# Whether each variant within a megabase could give the `host` its z-score
+# through LD too weak for the panel to see. `r` is zero beyond stored LD.
+could_leak <- function(r, z, pos, host, people) {
+  r != 0 & abs(pos - pos[host]) < 1e6 & 2 * abs(z) / sqrt(people) > abs(z[host])
 }
 
 # A region's result without its guests, which are its last `variants`. A set is

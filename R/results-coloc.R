@@ -26,8 +26,8 @@
 #'   `variant_pp`, its probability if there is one.
 #' * `direction`: `"same"` if its allele that raises `x` raises `y`, or else
 #'   `"opposite"`.
-#' * The `n_variants` compared; and `overlap`: the lesser of the two signals'
-#'   shares of their Bayes factors that those hold.
+#' * `n_variants` compared, and `overlap`: the share of a signal's Bayes factors
+#'   that those hold, for whichever of the two has less.
 #' @references Wallace (2021), \doi{10.1371/journal.pgen.1009440}.
 #' @examplesIf requireNamespace("coloc", quietly = TRUE)
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")

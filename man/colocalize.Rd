@@ -23,8 +23,8 @@ first:
 \code{variant_pp}, its probability if there is one.
 \item \code{direction}: \code{"same"} if its allele that raises \code{x} raises \code{y}, or else
 \code{"opposite"}.
-\item \code{n_variants} compared, and \code{overlap}: the smaller of the two signals'
-shares of their Bayes factors that those hold.
+\item \code{n_variants} compared, and \code{overlap}: the share of a signal's Bayes factors
+that those hold, for whichever of the two has less.
 }
 }
 \description{

@@ -69,3 +69,15 @@ test_that("a significant signal that a run leaves out is named", {
   expect_match(messages, "1 signal at p < 5e-8 .excluded.: 22_457",
                all = FALSE)
 })
+
+test_that("a huge signal's faint echo in the next region gives no set", {
+  set.seed(1)
+  calls <- grouped_calls(500, rep(20, 4))
+  panel <- read_plink(local_plink(calls))
+  z <- z_on(scale(calls) / sqrt(499), effects_at(80, 5, 100), 1e6)
+  # In the study, though not in the panel, variant 70 has r = 0.07 with it.
+  z[41:80] <- z_on(scale(calls[, 41:80]) / sqrt(499), effects_at(40, 30, 7))
+  regions <- data.frame(chr = 1, start = c(1, 41) * 1000, end = c(4, 8) * 1e4)
+  run <- quietly(h2d2_gwas(sumstats_for(panel, z), panel, regions, n = 1e6))
+  expect_equal(run$sets$lead, "v1_5")
+})
