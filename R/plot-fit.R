@@ -71,7 +71,7 @@ draw_locus <- function(fit, position, ...) {
   panel <- function(y, ylab, ylim, xaxt) {
     style <- list(
       x = at[last], y = y[last], xlab = "", ylab = ylab, ylim = ylim,
-      xaxt = xaxt, col = ifelse(aside, "black", variant_colours(fit)[last]),
+      xaxt = xaxt, col = variant_colours(fit)[last],
       pch = ifelse(aside, 4, 16), cex = ifelse(in_set, 1.1, 0.7)
     )
     draw_styled(graphics::plot, style, ...)
