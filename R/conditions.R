@@ -1,25 +1,73 @@
 # Conditions carry the classes h2d2r_<kind> and h2d2r_<error|warning|message>,
-# so that pipelines can catch one kind. `...` is pasted into the text.
-new_condition <- function(kind, type, ...) {
+# so that pipelines can catch one kind. `...` is pasted into the text, which is
+# never read as cli's markup.
+new_condition <- function(kind, type, ..., call = NULL) {
   structure(
-    list(message = paste0(...), call = NULL),
+    list(message = paste_text(...), call = call),
     class = c(paste0("h2d2r_", c(kind, type)), type, "condition")
   )
 }
 
-stop_h2d2 <- function(kind, ...) stop(new_condition(kind, "error", ...))
+# Errors and warnings stay one plain line, since a run's tables quote them.
+stop_h2d2 <- function(kind, ...) {
+  stop(new_condition(kind, "error", ..., call = user_call()))
+}
 
-warn_h2d2 <- function(kind, ...) warning(new_condition(kind, "warning", ...))
+warn_h2d2 <- function(kind, ...) {
+  warning(new_condition(kind, "warning", ..., call = user_call()))
+}
 
 inform_h2d2 <- function(kind, ...) {
-  message(new_condition(kind, "message", ..., "\n"))
+  text <- cli::format_message(c(i = "{text}"), list2env(list(
+    text = paste_text(...)
+  )))
+  message(new_condition(kind, "message", text, "\n"))
+}
+
+# The call by which the user entered the package. It has no arguments, which
+# can be whole tables.
+user_call <- function() {
+  parents <- sys.parents()
+  callers <- length(parents)
+  while (parents[callers[1]] %in% seq_len(callers[1] - 1)) {
+    callers <- c(parents[callers[1]], callers)
+  }
+  # In f(g()), f() runs g() but is not its caller. A handler has no callers, and
+  # then the outermost call is taken.
+  for (frame in c(callers, seq_along(parents))) {
+    name <- public_name(sys.function(frame), sys.frame(frame))
+    if (length(name)) {
+      return(call(name))
+    }
+  }
+}
+
+# The name by which users call `f`, if it is an export or a method.
+public_name <- function(f, frame) {
+  package <- topenv()
+  if (identical(environment(f), package)) {
+    frame$.Generic %||% Find(function(name) identical(package[[name]], f),
+                             getNamespaceExports(package))
+  }
+}
+
+paste_text <- function(...) do.call(paste0, lapply(list(...), as_text))
+
+# Like as.character(), which gives "3e+07" for a round position.
+as_text <- function(x) {
+  text <- as.character(x)
+  if (is.double(x) && !is.object(x)) {
+    whole <- which(x == round(x) & x != 0 & abs(x) < 1e15)
+    text[whole] <- sprintf("%.0f", x[whole])
+  }
+  text
 }
 
 # "a, b, c and 4 more"
 enumerate <- function(items, most = 5) {
-  if (length(items) > most) {
-    items <- c(items[seq_len(most)], paste(length(items) - most, "more"))
-  }
+  further <- length(items) - most
+  items <- c(as_text(utils::head(items, most)),
+             if (further > 0) paste(format_count(further), "more"))
   last <- length(items)
   if (last < 2) {
     return(paste(items, collapse = ""))

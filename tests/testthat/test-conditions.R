@@ -1,0 +1,38 @@
+call_of <- function(code) conditionCall(tryCatch(code, condition = identity))
+
+test_that("errors and warnings name the call that the user made", {
+  expect_equal(call_of(h2d2_rss(1:3, diag(3), 100, coverage = 2)),
+               quote(h2d2_rss()))
+  expect_equal(call_of(do.call(h2d2_control, list(chains = 0))),
+               quote(h2d2_control()))
+  # Not the export that it calls in turn, nor one that evaluates it.
+  expect_equal(call_of(h2d2_gwas("absent.tsv", "absent.bed")),
+               quote(h2d2_gwas()))
+  expect_equal(call_of(h2d2_get_cs(h2d2_control(chains = 0))),
+               quote(h2d2_control()))
+  expect_equal(call_of(h2d2_rss(c(1, 0), diag(2), n = 20)), quote(h2d2_rss()))
+  fit <- h2d2_rss(c(1, 0), diag(2), n = 1000)
+  expect_equal(call_of(confint(fit, level = 2)), quote(confint()))
+})
+
+test_that("users' text is never markup", {
+  text <- "{stop('run')} {.file a} {?s} }{ %s"
+  expect_message(inform_h2d2("test", text), text, fixed = TRUE,
+                 class = "h2d2r_test")
+  expect_warning(warn_h2d2("test", text), text, fixed = TRUE)
+  expect_error(stop_h2d2("test", text), text, fixed = TRUE)
+})
+
+test_that("messages are wrapped to the console, and errors are one line", {
+  withr::local_options(cli.condition_width = 30)
+  text <- strrep("some words ", 8)
+  lines <- strsplit(capture_messages(inform_h2d2("test", text)), "\n")[[1]]
+  expect_lte(max(nchar(lines)), 30)
+  expect_equal(conditionMessage(capture_error(stop_h2d2("test", text))), text)
+})
+
+test_that("round positions are written in full", {
+  expect_error(stop_h2d2("test", "at ", 3e7, ", p = ", 5e-8),
+               "at 30000000, p = 5e-08")
+  expect_equal(enumerate(c(1e5, 3e7, 1:2), 2), "100000, 30000000 and 2 more")
+})
