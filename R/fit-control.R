@@ -48,23 +48,3 @@ h2d2_control <- function(chains = 4, threads = getOption("h2d2r.threads", 2),
     class = "h2d2_control"
   )
 }
-
-# Returns report(sweeps, mcse). The lines grow further apart, up to a minute.
-progress_reporter <- function(control) {
-  started <- proc.time()[["elapsed"]]
-  due <- 2
-  function(sweeps, mcse) {
-    elapsed <- proc.time()[["elapsed"]] - started
-    if (!control$progress || elapsed < due) {
-      return(invisible())
-    }
-    due <<- elapsed + min(elapsed, 60)
-    state <- if (mcse < 1) {
-      sprintf("Monte Carlo error %.4f, aiming for %g", mcse, control$cl_mcse)
-    } else {
-      "first round"
-    }
-    inform_h2d2("progress", "Sampling: ", format_count(sweeps), " sweeps, ",
-                state)
-  }
-}

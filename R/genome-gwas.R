@@ -37,8 +37,8 @@
 #' error in the LD is judged from the z-scores unless you give `R_finite`.
 #'
 #' @section Parallel and resumed runs:
-#' Regions run under [future::plan()] and report to
-#' [progressr::with_progress()]. Every worker must see the input files and
+#' Regions run under [future::plan()], with a progress bar that
+#' [suppressMessages()] hides. Every worker must see the input files and
 #' `out_dir` at the same paths. Each region has its own seed, so [set.seed()]
 #' gives the same result under any plan. A region that fails is reported in a
 #' warning and in the run's `regions`, and the rest finish.
@@ -97,6 +97,8 @@
 #' @param exclude Regions to skip, in any form that `regions` takes; `"MHC"` for
 #'   chr6:25-34 Mb, which covers it in GRCh37 and GRCh38; or `NULL`.
 #' @param qc Named list of arguments for [harmonize()].
+#' @param seed `NULL` to draw the run's seed from R's generator, or a whole
+#'   number. An earlier run's `record$seed` repeats that run.
 #' @return An [h2d2_run].
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
@@ -108,56 +110,61 @@
 #' @export
 h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
                       out_dir = NULL, ..., prior_weights = NULL, prune = NULL,
-                      dentist = FALSE, exclude = "MHC", qc = list()) {
-  seed <- draw_seeds(1)
-  panel <- as_gwas_reference(reference, regions)
-  if (!is.null(regions)) regions <- as_regions(regions, panel = panel)
-  check_chromosomes(regions, panel, "regions")
-  check_threshold(prune)
-  check_flag(dentist)
-  if (!is.list(qc)) stop_argument("qc", "a list of arguments", qc)
-  dots <- list(...)
-  for_qc <- names(dots) %in% qc_arguments()
-  qc[names(dots)[for_qc]] <- dots[for_qc]
-  settings <- gwas_settings(dots[!seq_along(dots) %in% which(for_qc)], panel)
-  shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
-                 prune = prune, dentist = dentist)
-  out_dir <- as_out_dir(out_dir)
-  unlock <- lock_run_folder(out_dir)
-  on.exit(unlock())
+                      dentist = FALSE, exclude = "MHC", qc = list(),
+                      seed = NULL) {
+  record <- start_record(seed)
+  inputs <- c("sumstats", "reference", "regions", "prior_weights", "exclude")
+  recording(record, inputs, {
+    panel <- as_gwas_reference(reference, regions)
+    if (!is.null(regions)) regions <- as_regions(regions, panel = panel)
+    check_chromosomes(regions, panel, "regions")
+    check_threshold(prune)
+    check_flag(dentist)
+    if (!is.list(qc)) stop_argument("qc", "a list of arguments", qc)
+    dots <- list(...)
+    for_qc <- names(dots) %in% qc_arguments()
+    qc[names(dots)[for_qc]] <- dots[for_qc]
+    settings <- gwas_settings(dots[!seq_along(dots) %in% which(for_qc)], panel)
+    shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
+                   prune = prune, dentist = dentist)
+    out_dir <- as_out_dir(out_dir)
+    unlock <- lock_run_folder(out_dir)
+    on.exit(unlock())
 
-  sumstats <- number_variants(as_study(sumstats, n, several = TRUE))
-  shared$by_trait <- !is.null(sumstats[["trait"]])
-  state <- distinct_variants(sumstats) |>
-    gwas_variants(panel, qc, settings) |>
-    drop_excluded(exclude, panel) |>
-    drop_outside(regions) |>
-    add_prior_weights(prior_weights)
-  if (shared$by_trait) {
-    state[c("variants", "regions")] <-
-      trait_regions(sumstats, state$variants, isTRUE(settings$observed_only))
-    regions <- state$regions
-  } else {
-    check_panel_suits(state$variants, shared)
-  }
-  rm(sumstats)
-  variants <- state$variants
-  seed <- open_run_folder(out_dir, seed, list(
-    `variants or summary statistics` = variants[names(variants) != "weight"],
-    `prior weights` = variants$weight, regions = regions,
-    `genotypes or LD` = ld_source(panel)$fingerprint(variants$index),
-    settings = list(decisive_settings(settings), prune, dentist)
-  ))
-  regions <- regions %||% as_regions(
-    ld_source(panel)$blocks(variants, settings$control$threads, out_dir),
-    panel = panel
-  )
-  study <- list(variants = variants, regions = regions, shared = shared)
-  if (!shared$by_trait) {
-    study$variants <- without_stray_unmeasured(variants, regions)
-    study$guests <- find_guests(study$variants, regions, shared)
-  }
-  run_study(study, state$qc, seed, out_dir)
+    sumstats <- number_variants(as_study(sumstats, n, several = TRUE))
+    shared$by_trait <- !is.null(sumstats[["trait"]])
+    state <- distinct_variants(sumstats) |>
+      gwas_variants(panel, qc, settings) |>
+      drop_excluded(exclude, panel) |>
+      drop_outside(regions) |>
+      add_prior_weights(prior_weights)
+    if (shared$by_trait) {
+      state[c("variants", "regions")] <-
+        trait_regions(sumstats, state$variants,
+                      isTRUE(settings$observed_only))
+      regions <- state$regions
+    } else {
+      check_panel_suits(state$variants, shared)
+    }
+    rm(sumstats)
+    variants <- state$variants
+    record$seed <- open_run_folder(out_dir, record$seed, list(
+      `variants or summary statistics` = variants[names(variants) != "weight"],
+      `prior weights` = variants$weight, regions = regions,
+      `genotypes or LD` = ld_source(panel)$fingerprint(variants$index),
+      settings = list(decisive_settings(settings), prune, dentist)
+    ))
+    regions <- regions %||% as_regions(
+      ld_source(panel)$blocks(variants, settings$control$threads, out_dir),
+      panel = panel
+    )
+    study <- list(variants = variants, regions = regions, shared = shared)
+    if (!shared$by_trait) {
+      study$variants <- without_stray_unmeasured(variants, regions)
+      study$guests <- find_guests(study$variants, regions, shared)
+    }
+    run_study(study, state$qc, record, out_dir)
+  })
 }
 
 qc_arguments <- function() {

@@ -30,42 +30,47 @@
 #' @export
 h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
                      out_dir = NULL, ..., prior_weights = NULL, min_maf = 0.01,
-                     max_missing = 0.1) {
-  seed <- draw_seeds(1)
-  panel <- as_panel(genotypes)
-  check_number(window, 0)
-  check_number(min_maf, 0, 0.5)
-  check_number(max_missing, 0, 1)
-  settings <- fit_settings(
-    list(...), "h2d2_qtl", h2d2,
-    supplied = c("X", "y", "covariates", "prior_weights", "position"),
-    trial = list(X = cbind(sin(1:50), cos(1:50)), y = 1:50 %% 7)
-  )
-  out_dir <- as_out_dir(out_dir)
-  unlock <- lock_run_folder(out_dir)
-  on.exit(unlock())
+                     max_missing = 0.1, seed = NULL) {
+  record <- start_record(seed)
+  inputs <- c("genotypes", "phenotypes", "covariates", "window",
+              "prior_weights")
+  recording(record, inputs, {
+    panel <- as_panel(genotypes)
+    check_number(window, 0)
+    check_number(min_maf, 0, 0.5)
+    check_number(max_missing, 0, 1)
+    settings <- fit_settings(
+      list(...), "h2d2_qtl", h2d2,
+      supplied = c("X", "y", "covariates", "prior_weights", "position"),
+      trial = list(X = cbind(sin(1:50), cos(1:50)), y = 1:50 %% 7)
+    )
+    out_dir <- as_out_dir(out_dir)
+    unlock <- lock_run_folder(out_dir)
+    on.exit(unlock())
 
-  data <- qtl_data(phenotypes, covariates, panel$samples$iid,
-                   panel$variants$chr)
-  regions <- data$phenotypes
-  check_chromosomes(regions, panel, "phenotypes")
-  regions$start <- pmax(regions$start - window, 1)
-  regions$end <- regions$end + window
-  state <- qtl_variants(panel, regions, data$samples, min_maf, max_missing) |>
-    add_prior_weights(prior_weights)
-  variants <- state$variants
-  seed <- open_run_folder(out_dir, seed, list(
-    variants = variants[names(variants) != "weight"],
-    `prior weights` = variants$weight, windows = regions,
-    genotypes = panel_fingerprint(panel, variants$index),
-    phenotypes = data[c("samples", "traits")], covariates = data$covariates,
-    settings = decisive_settings(settings)
-  ))
-  shared <- list(kind = "qtl", panel = panel["files"], settings = settings,
-                 samples = data$samples, covariates = data$covariates)
-  study <- list(variants = variants, regions = regions, traits = data$traits,
-                shared = shared)
-  run_study(study, state$qc, seed, out_dir)
+    data <- qtl_data(phenotypes, covariates, panel$samples$iid,
+                     panel$variants$chr)
+    regions <- data$phenotypes
+    check_chromosomes(regions, panel, "phenotypes")
+    regions$start <- pmax(regions$start - window, 1)
+    regions$end <- regions$end + window
+    state <- panel |>
+      qtl_variants(regions, data$samples, min_maf, max_missing) |>
+      add_prior_weights(prior_weights)
+    variants <- state$variants
+    record$seed <- open_run_folder(out_dir, record$seed, list(
+      variants = variants[names(variants) != "weight"],
+      `prior weights` = variants$weight, windows = regions,
+      genotypes = panel_fingerprint(panel, variants$index),
+      phenotypes = data[c("samples", "traits")], covariates = data$covariates,
+      settings = decisive_settings(settings)
+    ))
+    shared <- list(kind = "qtl", panel = panel["files"], settings = settings,
+                   samples = data$samples, covariates = data$covariates)
+    study <- list(variants = variants, regions = regions, traits = data$traits,
+                  shared = shared)
+    run_study(study, state$qc, record, out_dir)
+  })
 }
 
 qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {

@@ -8,12 +8,12 @@
 #             unless they are there
 #   traits    for QTL, a samples x regions matrix
 #   shared    what every region needs: kind, panel, settings and so on
-run_study <- function(study, qc, seed, out_dir) {
+run_study <- function(study, qc, record, out_dir) {
   regions <- study$regions
   if (is.null(regions$first)) {
     regions <- cbind(regions, region_spans(regions, study$variants))
   }
-  regions$seed <- with_seed(seed, draw_seeds(nrow(regions)))
+  regions$seed <- with_seed(record$seed, draw_seeds(nrow(regions)))
   study$regions <- regions
   filled <- which(regions$last >= regions$first)
   if (length(filled) < nrow(regions)) {
@@ -33,6 +33,7 @@ run_study <- function(study, qc, seed, out_dir) {
               conditionMessage(results[[filled[1]]]))
   }
   run <- new_run(study, results, qc)
+  run$record <- as.list(record, sorted = TRUE)
   if (!is.null(out_dir)) write_run(run, out_dir)
   warn_about_regions(run$regions)
   run

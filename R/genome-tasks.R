@@ -15,18 +15,17 @@ map_tasks <- function(count, task_of, work, shared, folder, label) {
   }
   permit <- issue_permit(folder)
   on.exit(unlink(permit))
-  progress <- progressr::progressor(length(pending), message = label)
   job_of <- function(chunk) {
     list(tasks = lapply(chunk, task_of), paths = paths[chunk], work = work,
-         shared = shared, progress = progress, permit = permit)
+         shared = shared, permit = permit)
   }
   chunks <- deal_chunks(pending, future::nbrOfWorkers())
-  values <- if (plan_is_local()) {
+  values <- with_steps(length(pending), label, if (plan_is_local()) {
     # A future would take Ctrl-C for the end of its own chunk.
     lapply(chunks, function(chunk) run_chunk(job_of(chunk)))
   } else {
     run_on_workers(chunks, job_of)
-  }
+  })
   for (i in seq_along(chunks)) {
     value <- values[[i]]
     # A worker that dies loses only what it had not stored of its chunk.
@@ -69,7 +68,7 @@ run_chunk <- function(job) {
     if (!is.null(job$paths) && !is_failure(result)) {
       save_atomically(result, job$paths[i])
     }
-    job$progress()
+    report_step()
     result
   })
 }

@@ -15,7 +15,8 @@ h2d2_gwas(
   prune = NULL,
   dentist = FALSE,
   exclude = "MHC",
-  qc = list()
+  qc = list(),
+  seed = NULL
 )
 }
 \arguments{
@@ -59,6 +60,9 @@ need it.}
 chr6:25-34 Mb, which covers it in GRCh37 and GRCh38; or \code{NULL}.}
 
 \item{qc}{Named list of arguments for \code{\link[=harmonize]{harmonize()}}.}
+
+\item{seed}{\code{NULL} to draw the run's seed from R's generator, or a whole
+number. An earlier run's \code{record$seed} repeats that run.}
 }
 \value{
 An \link{h2d2_run}.
@@ -107,8 +111,8 @@ error in the LD is judged from the z-scores unless you give \code{R_finite}.
 
 \section{Parallel and resumed runs}{
 
-Regions run under \code{\link[future:plan]{future::plan()}} and report to
-\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the input files and
+Regions run under \code{\link[future:plan]{future::plan()}}, with a progress bar that
+\code{\link[=suppressMessages]{suppressMessages()}} hides. Every worker must see the input files and
 \code{out_dir} at the same paths. Each region has its own seed, so \code{\link[=set.seed]{set.seed()}}
 gives the same result under any plan. A region that fails is reported in a
 warning and in the run's \code{regions}, and the rest finish.

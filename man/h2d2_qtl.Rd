@@ -13,7 +13,8 @@ h2d2_qtl(
   ...,
   prior_weights = NULL,
   min_maf = 0.01,
-  max_missing = 0.1
+  max_missing = 0.1,
+  seed = NULL
 )
 }
 \arguments{
@@ -42,6 +43,9 @@ is not listed gets the median weight, and one of weight 0 is dropped.}
 
 \item{min_maf, max_missing}{Numbers: the least minor allele frequency and the
 greatest share of missing calls, among the samples used.}
+
+\item{seed}{\code{NULL} to draw the run's seed from R's generator, or a whole
+number. An earlier run's \code{record$seed} repeats that run.}
 }
 \value{
 An \link{h2d2_run} whose regions are the phenotypes.
@@ -54,8 +58,8 @@ sample with a missing phenotype is left out of that fit. See
 }
 \section{Parallel and resumed runs}{
 
-Regions run under \code{\link[future:plan]{future::plan()}} and report to
-\code{\link[progressr:with_progress]{progressr::with_progress()}}. Every worker must see the input files and
+Regions run under \code{\link[future:plan]{future::plan()}}, with a progress bar that
+\code{\link[=suppressMessages]{suppressMessages()}} hides. Every worker must see the input files and
 \code{out_dir} at the same paths. Each region has its own seed, so \code{\link[=set.seed]{set.seed()}}
 gives the same result under any plan. A region that fails is reported in a
 warning and in the run's \code{regions}, and the rest finish.

@@ -13,7 +13,7 @@ genes <- genes[round(seq(1, nrow(genes), length.out = arguments[1])), ]
 covariates <- read("genes.covariates.pc50.txt.gz")
 panel <- open_panel("chr22")
 people <- panel$samples$iid
-invisible(lapply(c("susieR", "future", "progressr"), loadNamespace))
+invisible(lapply(c("susieR", "future", "cli"), loadNamespace))
 
 set.seed(1)
 ours <- timed(run <- h2d2_qtl(panel, genes, covariates))

@@ -3,6 +3,7 @@
 
 usage <- "Usage: h2d2.R gwas --sumstats FILE --reference PATH --out DIR
        h2d2.R qtl --genotypes PATH --phenotypes FILE --out DIR
+       h2d2.R --version
 
 Add --help after the command for its options. The same command resumes a run.
 DIR receives variants.tsv, sets.tsv, signals.tsv, regions.tsv, qc.tsv and
@@ -34,6 +35,9 @@ command_options <- function(command) {
              paste0(panel_help, ". Or a folder or table of LD matrices")),
       option("columns", "LIST", "columns to use, as effect_allele=A1,beta=B"),
       option("n", "NUMBER", "sample size, in place of any in the file"),
+      option("z-method", "KIND",
+             "wald, or score for a logistic or mixed model"),
+      option("case-fraction", "NUMBER", "binary trait: share of cases in n"),
       option("match-by", "KEY", "match variants by position or id"),
       option("palindromic", "RULE", "A/T and C/G: frequency, drop or keep"),
       option("regions", "FILE", "regions to fit, in place of LD blocks"),
@@ -55,6 +59,8 @@ command_options <- function(command) {
     option("out", "DIR", "folder for the results"),
     option("report", "FILE", "also write an HTML report"),
     option("prior-weights", "FILE", "prior weights, such as PolyFun's"),
+    option("prevalence", "NUMBER",
+           "binary trait: share of cases in the population"),
     option("min-maf", "NUMBER", "least minor allele frequency"),
     option("coverage", "NUMBER", "credible level of a set"),
     option("prior-a", "NUMBER", "the prior's a"),
@@ -102,9 +108,11 @@ gwas_arguments <- function(given) {
   }
   c(
     without_nulls(
-      sumstats = h2d2r::read_sumstats(given$sumstats, columns),
+      # The run reads the file itself, and so records its warnings.
+      sumstats = bquote(h2d2r::read_sumstats(.(given$sumstats), .(columns))),
       reference = split_list(given$reference), regions = given$regions,
       n = given$n, prune = given$prune, dentist = given$dentist,
+      z_method = given$z_method, case_fraction = given$case_fraction,
       R_mismatch = given$mismatch,
       R_finite = if (!isTRUE(given$in_sample)) given$panel_size,
       qc = without_nulls(min_maf = given$min_maf, match_by = given$match_by,
@@ -124,7 +132,6 @@ qtl_arguments <- function(given) {
 }
 
 run_command <- function(command, given) {
-  set.seed(given$seed)
   if (!is.null(given$prior_b) && given$prior_b != "hess") {
     given$prior_b <- as_number(given$prior_b, "--prior-b")
   }
@@ -137,6 +144,7 @@ run_command <- function(command, given) {
   common <- without_nulls(
     out_dir = given$out, prior_weights = given$prior_weights,
     coverage = given$coverage, a = given$prior_a, b = given$prior_b,
+    prevalence = given$prevalence, seed = given$seed,
     control = h2d2r::h2d2_control(threads = given$threads)
   )
   run <- switch(
@@ -151,6 +159,10 @@ run_command <- function(command, given) {
 
 arguments <- commandArgs(trailingOnly = TRUE)
 command <- arguments[1]
+if ("--version" %in% arguments) {
+  writeLines(paste("h2d2r", utils::packageVersion("h2d2r")))
+  quit(status = 0)
+}
 if (!command %in% c("gwas", "qtl")) {
   exit(if (command %in% c("-h", "--help")) 0 else 2, usage)
 }

@@ -104,19 +104,6 @@ test_that("a worker is sent its region and not the panel's variants", {
                tolerance = 1e-4)
 })
 
-test_that("progress is reported for each task", {
-  steps <- 0
-  withr::local_options(progressr.enable = TRUE)
-  progressr::with_progress(
-    withCallingHandlers(
-      map_tasks(5, identity, function(task, shared) task, NULL, NULL, "test"),
-      progression = function(p) steps <<- steps + (p$type == "update")
-    ),
-    handlers = progressr::handler_void()
-  )
-  expect_equal(steps, 5)
-})
-
 test_that("results do not depend on the generator, which is left as it was", {
   expected <- with_seed(5, runif(2))
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")

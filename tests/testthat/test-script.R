@@ -10,11 +10,24 @@ test_that("the gwas command writes the tables of h2d2_gwas()", {
   status <- run_script(
     "gwas", "--sumstats", example_path("gwas.fastGWA.gz"), "--reference",
     example_path("eur.bed"), "--regions", regions, "--out", out_dir,
-    "--coverage", "0.9", "--seed", "7", "--columns", "effect_allele=A1"
+    "--coverage", "0.9", "--seed", "7", "--columns", "effect_allele=A1",
+    "--z-method", "score", "--case-fraction", "0.3", "--prevalence", "0.05"
   )
   expect_equal(c(status), 0)
-  expect_equal(utils::read.delim(file.path(out_dir, "sets.tsv"))[-3],
-               example_run(coverage = 0.9, seed = 7)$sets[-3])
+  run <- quietly(h2d2_gwas(
+    example_gwas(), example_path("eur.bed"), example_regions, coverage = 0.9,
+    z_method = "score", case_fraction = 0.3, prevalence = 0.05, seed = 7
+  ))
+  written <- function(name) utils::read.delim(file.path(out_dir, name))
+  expect_equal(written("sets.tsv")[-3], run$sets[-3])
+  expect_gt(min(run$regions$h2_liability), 0)
+  expect_equal(written("regions.tsv")$h2_liability, run$regions$h2_liability)
+})
+
+test_that("--version gives the package's version", {
+  status <- run_script("--version")
+  expect_equal(c(status), 0)
+  expect_equal(attr(status, "output"), paste("h2d2r", packageVersion("h2d2r")))
 })
 
 test_that("the exit status tells failed regions, errors and bad usage apart", {

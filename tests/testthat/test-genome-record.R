@@ -1,0 +1,18 @@
+test_that("a run records its inputs and warnings, and its seed repeats it", {
+  path <- example_path("eur.bed")
+  noisy_gwas <- function() {
+    warning("Something odd.")
+    example_gwas()
+  }
+  expect_warning(
+    run <- quietly(h2d2_gwas(noisy_gwas(), path, example_regions[1, ])), "odd"
+  )
+  expect_equal(run$record$warnings, "Something odd.")
+  expect_equal(run$record$inputs[c("sumstats", "reference")],
+               c(sumstats = "noisy_gwas()", reference = path))
+  expect_equal(run$record$version, format(packageVersion("h2d2r")))
+  again <- quietly(h2d2_gwas(example_gwas(), path, example_regions[1, ],
+                             seed = run$record$seed))
+  expect_identical(tables_of(again), tables_of(run))
+  expect_error(h2d2_gwas(example_gwas(), path, seed = "a"), "`seed` must be")
+})
