@@ -91,9 +91,21 @@ derive_effects <- function(number, values, headers, n, plan) {
   list(
     beta = fill_gaps(beta, z * se), se = fill_gaps(se, finite_only(beta / z)),
     z = z, z_error = best$error,
-    p = if (is.null(p) || is_absent(p)) 2 * stats::pnorm(-abs(z)) else p,
+    p = complete_p(p, z, n),
     note = if (best$used_p) " z is from the p-values where more precise."
   )
+}
+
+# A study without p-values gets them from t, or from the normal until its `n` is
+# known.
+complete_p <- function(p, z, n) {
+  from_z <- function(z, df) 2 * stats::pt(-abs(z), df)
+  rows <- spaced_rows(length(z))
+  is_given <- !is.null(p) && !is_absent(p)
+  if (is_given && !identical(p[rows], from_z(z[rows], Inf))) {
+    return(p)
+  }
+  from_z(z, if (length(n)) replace(pmax(n - 2, 1), is.na(n), Inf) else Inf)
 }
 
 finite_only <- function(x) {

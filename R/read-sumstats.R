@@ -89,7 +89,8 @@
 #'   `other_allele`, `beta`, `se`, `z`, `p`, `n` and `eaf` (the effect allele's
 #'   frequency), which are `NA` where absent, and `z_error`. It also has `info`
 #'   if the table gives imputation quality, and `trait` if it holds several
-#'   traits.
+#'   traits. A table without p-values gets them from t on `n - 2` degrees of
+#'   freedom, or without `n` from the normal.
 #' @seealso [harmonize()] to align the result with a reference panel.
 #' @export
 #' @examples

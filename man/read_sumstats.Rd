@@ -28,7 +28,8 @@ A data frame with \code{id}, \code{chr}, \code{pos}, \code{effect_allele},
 \code{other_allele}, \code{beta}, \code{se}, \code{z}, \code{p}, \code{n} and \code{eaf} (the effect allele's
 frequency), which are \code{NA} where absent, and \code{z_error}. It also has \code{info}
 if the table gives imputation quality, and \code{trait} if it holds several
-traits.
+traits. A table without p-values gets them from t on \code{n - 2} degrees of
+freedom, or without \code{n} from the normal.
 }
 \description{
 Reads the output of the common association tools and archives, or a table of

@@ -27,7 +27,9 @@ test_that("each tool's header gives the same variant", {
     beta = 0.5, se = 0.25, z = 2, p = 0.0455, n = 100, eaf = 0.2
   )
   for (tool in names(layouts)) {
-    expect_equal(read_lines(layouts[[tool]])[names(expected)], expected,
+    has_p <- !tool %in% c("metal", "gtex", "own", "vcf")
+    expect_equal(read_lines(layouts[[tool]])[names(expected)],
+                 replace(expected, "p", if (has_p) 0.0455 else 2 * pt(-2, 98)),
                  tolerance = 1e-3, label = tool)
   }
   expect_message(read_sumstats(local_text_file(layouts$saige)), "`Allele2`")
