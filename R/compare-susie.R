@@ -12,7 +12,7 @@
 #'   gets the median.
 #' @param ... For `compare_susie()`, named arguments, each passed to the methods
 #'   that take it: `coverage` to both, `L` to SuSiE, `position` to h2-D2. For
-#'   `plot()`, graphical parameters.
+#'   `plot()`, it must be empty.
 #' @return A list of class `h2d2_comparison`:
 #' * `sets`: a data frame with a row for each pair of sets and for each set that
 #'   only one method found. For each method it gives the set's name, size and
@@ -23,7 +23,8 @@
 #' * `h2d2`, `susie`: the two fits.
 #' * `seconds`: the elapsed time of each.
 #'
-#' `plot()` draws levels beside PIPs, with paired sets in one colour.
+#' `plot()` draws levels above PIPs, with paired sets in one colour, and returns
+#' a patchwork of ggplots.
 #' @examplesIf requireNamespace("susieR", quietly = TRUE)
 #' set.seed(1)
 #' R <- 0.95^abs(outer(1:200, 1:200, "-"))
@@ -66,38 +67,6 @@ print.h2d2_comparison <- function(x, ...) {
     sep = ""
   )
   if (nrow(x$sets)) print(x$sets, digits = 2, row.names = FALSE)
-  invisible(x)
-}
-
-#' @rdname compare_susie
-#' @param x An object of class `h2d2_comparison`.
-#' @export
-plot.h2d2_comparison <- function(x, ...) {
-  old <- graphics::par(mfrow = c(1, 2), mar = c(4, 4, 2, 1), las = 1)
-  on.exit(graphics::par(old))
-  position <- x$variants$position
-  colours <- set_colours(nrow(x$sets))
-  panel <- function(method, level, title, label) {
-    sets <- x$sets[[paste0(method, "_set")]]
-    rows <- which(!is.na(sets))
-    at <- position %||% seq_along(level)
-    look <- list(
-      ylim = c(0, 1.12), yaxp = c(0, 1, 5), pch = 20, col = background_colour,
-      main = title, ylab = label, bty = "l",
-      xlab = if (is.null(position)) "Variant" else "Position"
-    )
-    draw_styled(plot, c(list(x = at, y = level), look), ...)
-    for (row in rows) {
-      set <- x[[method]]$sets$cs[[sets[row]]]
-      graphics::points(at[set], level[set], pch = 19, col = colours[row])
-      lead <- set[which.max(level[set])]
-      graphics::text(
-        at[lead], level[lead], sets[row], pos = 3, col = colours[row]
-      )
-    }
-  }
-  panel("h2d2", x$variants$cl, "h2-D2", "Credible level")
-  panel("susie", x$variants$pip, "SuSiE", "PIP")
   invisible(x)
 }
 

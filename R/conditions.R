@@ -17,10 +17,12 @@ warn_h2d2 <- function(kind, ...) {
   warning(new_condition(kind, "warning", ..., call = user_call()))
 }
 
+# cli wraps the first line to the console, and makes a list of any others.
 inform_h2d2 <- function(kind, ...) {
-  text <- cli::format_message(c(i = "{text}"), list2env(list(
-    text = paste_text(...)
-  )))
+  lines <- trimws(strsplit(paste_text(...), "\n", fixed = TRUE)[[1]])
+  template <- sprintf("{lines[%d]}", seq_along(lines))
+  names(template) <- ifelse(seq_along(lines) == 1, "i", "*")
+  text <- cli::format_message(template, list2env(list(lines = lines)))
   message(new_condition(kind, "message", text, "\n"))
 }
 

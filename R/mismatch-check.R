@@ -10,8 +10,7 @@
 #'
 #' @inheritParams h2d2_rss
 #' @param x The result of `check_ld()`.
-#' @param ... Must be empty for `check_ld()`. For `plot()`, further arguments to
-#'   [graphics::plot()].
+#' @param ... Must be empty.
 #' @return A data frame of class `h2d2_ld_check`, with a row for each variant:
 #'   * `variant`, `z`;
 #'   * `expected_z`: z as its neighbours and the locus's signals predict it;
@@ -117,29 +116,5 @@ print.h2d2_ld_check <- function(x, ...) {
   shown <- x[utils::head(worst, min(max(flagged, 5), 15)), 1:5]
   shown$flag[is.na(shown$flag)] <- ""
   print_table(shown)
-  invisible(x)
-}
-
-#' @rdname check_ld
-#' @export
-plot.h2d2_ld_check <- function(x, ...) {
-  flagged <- !is.na(x$flag)
-  limits <- range(x$z, x$expected_z, na.rm = TRUE)
-  style <- list(
-    x = x$expected_z, y = x$z, xlab = "Expected z", ylab = "Observed z",
-    xlim = limits, ylim = limits, las = 1, bty = "l",
-    pch = ifelse(flagged, 4, 16), cex = ifelse(flagged, 1.2, 0.7),
-    col = ifelse(flagged, set_colours(1), background_colour)
-  )
-  draw_styled(graphics::plot, style, ...)
-  graphics::abline(0, 1, lty = 2)
-  by_deviation <- order(-abs(x$deviation), na.last = NA)
-  named <- utils::head(intersect(by_deviation, which(flagged)), 8)
-  if (length(named)) {
-    graphics::text(
-      x$expected_z[named], x$z[named], x$variant[named],
-      pos = ifelse(x$expected_z[named] > mean(limits), 2, 4), cex = 0.75
-    )
-  }
   invisible(x)
 }

@@ -1,9 +1,11 @@
 #' Plot a fit
 #'
+#' @inheritSection plot_locus Changing a plot
+#' @inheritParams plot_locus
 #' @param x An [h2d2 fit][h2d2-fit].
-#' @param type What to draw:
-#'   * `"locus"`: -log10 p above the credible levels, coloured by set. Variants
-#'     that were set aside are crosses.
+#' @param type String: what to draw.
+#'   * `"locus"`: -log10 p above the credible levels, coloured by set.
+#'     [plot_locus()] explains its marks, and adds LD, genes and other studies.
 #'   * `"effects"`: posterior means and 95% intervals, on the scale of [coef()].
 #'   * `"trace"`: each chain's draws of the standardised effects.
 #' @param position Numeric vector of base-pair positions for `"locus"`. The
@@ -11,125 +13,101 @@
 #' @param variants Character vector of names, or whole numbers giving positions
 #'   in the input, for `"effects"` and `"trace"`. The default is those with the
 #'   highest levels. Traces take at most 8.
-#' @param main,xlab Character strings. A title, and the label of the x axis.
-#' @param ... Further arguments to [graphics::plot()].
-#' @return `x`, invisibly.
+#' @param xlab `NULL`, or a string: the label of the x axis.
+#' @return A ggplot, or for `"locus"` a patchwork; invisibly if it was drawn.
 #' @examples
 #' fit <- with(fam118a, h2d2(X, y, position = variants$pos))
 #' plot(fit)
-#' plot(fit, "effects")
+#' plot(fit, "effects", draw = FALSE) + ggplot2::theme_minimal()
 #' plot(fit, "trace")
 #' @export
 plot.h2d2 <- function(x, type = c("locus", "effects", "trace"), ...,
                       position = x$position, variants = NULL, main = NULL,
-                      xlab = NULL) {
+                      xlab = NULL, probability = c("cl", "pip"),
+                      threshold = 5e-8, draw = TRUE) {
   x <- check_fit(x, "x")
   if ("y" %in% ...names()) {
-    stop_h2d2(
-      "bad_argument", "plot() of a fit has no `y`. It shows credible levels; ",
-      "for PIPs use susieR::susie_plot(as_susie(fit), y = \"PIP\")."
-    )
+    stop_h2d2("bad_argument", "plot() of a fit has no `y`. For PIPs, as from ",
+              "susie_plot(), pass `probability = \"pip\"`.")
   }
+  check_plot_arguments(main, draw, ...)
   type <- check_choice(type, c("locus", "effects", "trace"))
+  probability <- check_choice(probability, names(probability_labels))
   index <- if (is.null(variants)) {
     utils::head(order(-x$cl), if (type == "trace") 4 else 15)
   } else {
-    variant_index(x, variants, "variants")
+    unique(variant_index(x, variants, "variants"))
   }
-  old <- graphics::par(c("mfrow", "mar", "oma", "las", "mgp", "bty", "cex"))
-  on.exit(graphics::par(old))
-  graphics::par(las = 1, bty = "l", mgp = c(2.6, 0.7, 0))
-  top <- if (is.null(main)) 0.5 else 2.5
-  graphics::par(oma = c(3.5, 0, top, 0), mar = c(0.5, 4, 0.5, 1))
-  axis_label <- switch(type,
-    locus = draw_locus(x, position, ...),
-    effects = draw_intervals(x, index, ...),
-    trace = draw_traces(x, index, ...)
+  figure <- switch(type,
+    locus = fit_figure(x, position, probability, threshold, xlab),
+    effects = effects_figure(x, index, xlab),
+    trace = trace_figure(x, index, xlab)
   )
-  graphics::mtext(xlab %||% axis_label, side = 1, line = 2.4)
-  graphics::title(main, outer = TRUE)
-  invisible(x)
+  finish_plot(figure, main, draw)
 }
 
-variant_colours <- function(fit) {
-  colours <- set_colours(length(fit$sets$cs))[set_membership(fit)]
-  replace(colours, is.na(colours), background_colour)
-}
-
-# Each of these draws its panels and returns the label of the x axis.
-
-draw_locus <- function(fit, position, ...) {
-  table <- as.data.frame(fit)
-  at <- if (is.null(position)) {
+# plot_variants() of a fit, at `position` or in their order.
+fit_variants <- function(fit, position = fit$position) {
+  variants <- as.data.frame(fit)
+  variants$cs <- as.character(names(fit$sets$cs))[variants$cs]
+  variants$pos <- if (is.null(position)) {
     seq_along(fit$cl)
   } else {
-    as_per_variant(position, "position", table$variant) / 1e6
+    as_per_variant(position, "position", variants$variant)
   }
-  last <- order(!is.na(table$cs))
-  in_set <- !is.na(table$cs[last])
-  aside <- !is.na(table$set_aside[last])
-  panel <- function(y, ylab, ylim, xaxt) {
-    style <- list(
-      x = at[last], y = y[last], xlab = "", ylab = ylab, ylim = ylim,
-      xaxt = xaxt, col = variant_colours(fit)[last],
-      pch = ifelse(aside, 4, 16), cex = ifelse(in_set, 1.1, 0.7)
-    )
-    draw_styled(graphics::plot, style, ...)
-  }
-  graphics::par(mfrow = c(2, 1))
-  significance <- minus_log10_p(table, fit$df)
-  panel(
-    significance, quote(-log[10] ~ italic(p)),
-    c(0, max(significance, na.rm = TRUE)), "n"
+  plot_variants(variants, fit$df)
+}
+
+fit_axis <- function(position, name = NULL) {
+  if (is.null(position)) index_axis(name) else position_axis(name = name)
+}
+
+fit_figure <- function(fit, position, probability, threshold, xlab) {
+  variants <- name_sets_in_labels(fit_variants(fit, position))
+  colours <- colours_of(variants$set)
+  stack_panels(
+    list(association_panel(variants, colours, threshold),
+         probability_panel(variants, colours, probability,
+                           set_entries(variants$set))),
+    c(3, 2), padded_range(variants$pos), fit_axis(position, xlab)
   )
-  panel(table$cl, "Credible level", c(0, 1), "s")
-  sizes <- utils::head(lengths(fit$sets$cs), 12)
-  if (length(sizes)) {
-    # The legend takes the upper corner further from the high levels.
-    high <- at[table$cl > 0.5 & !is.na(at)]
-    room <- abs(range(at, na.rm = TRUE) - c(min(high, Inf), max(high, -Inf)))
-    graphics::legend(
-      if (room[1] > room[2]) "topleft" else "topright",
-      paste0(names(sizes), ": ", vapply(sizes, count_of, "", "variant")),
-      col = set_colours(length(sizes)), pch = 16, bty = "n", cex = 0.8
-    )
-  }
-  if (is.null(position)) "Variant" else "Position (Mb)"
 }
 
-draw_intervals <- function(fit, index, ...) {
-  means <- stats::coef(fit)[index + 1]
+effects_figure <- function(fit, index, xlab) {
+  variants <- fit_variants(fit)
   bounds <- stats::confint(fit, index)
-  row <- rev(seq_along(index))
-  colours <- variant_colours(fit)[index]
-  label_lines <- min(1.5 + 0.5 * max(nchar(names(means))), 14)
-  graphics::par(mar = c(0.5, label_lines, 0.5, 1))
-  draw_styled(graphics::plot, list(
-    x = range(bounds, means, 0), y = range(row), type = "n", yaxt = "n",
-    xlab = "", ylab = ""
-  ), ...)
-  graphics::abline(v = 0, col = "grey80")
-  graphics::segments(bounds[, 1], row, bounds[, 2], col = colours, lwd = 2)
-  graphics::points(means, row, col = colours, pch = 16)
-  graphics::axis(2, row, names(means), cex.axis = 0.8)
-  paste0("Effect (", attr(bounds, "scale"), ") with 95% interval")
+  effects <- data.frame(
+    take_rows(variants[c("variant", "set")], index),
+    estimate = unname(stats::coef(fit)[index + 1]),
+    lower = unname(bounds[, 1]), upper = unname(bounds[, 2])
+  )
+  sets <- levels(droplevels(effects$set))
+  estimate_panel(effects, effects$variant, "set", reference = 0) +
+    set_scale(colours_of(variants$set), name = "Credible set", breaks = sets,
+              guide = if (length(sets)) "legend" else "none") +
+    ggplot2::xlab(xlab %||% paste0("Effect (", attr(bounds, "scale"),
+                                   ") with 95% interval"))
 }
 
-draw_traces <- function(fit, index, ...) {
-  chains <- fit$diagnostics$chains
+trace_figure <- function(fit, index, xlab) {
   if (length(index) > 8) {
     stop_argument("variants", "at most 8 variants for traces", index)
   }
-  graphics::par(mfrow = c(length(index), 1), mar = c(0.5, 5, 1.5, 1),
-                mgp = c(3.6, 0.7, 0))
-  for (j in index) {
-    draw_styled(graphics::matplot, list(
-      x = matrix(dense_draws(fit, j), ncol = chains),
-      type = "l", lty = 1, xlab = "", ylab = "Effect",
-      xaxt = if (j == index[length(index)]) "s" else "n",
-      col = grDevices::adjustcolor(set_colours(chains), 0.6)
-    ), ...)
-    graphics::mtext(names(fit$cl)[j], adj = 0, cex = 0.8)
-  }
-  "Draw"
+  chains <- fit$diagnostics$chains
+  values <- dense_draws(fit, index)
+  draws <- expand.grid(
+    draw = seq_len(nrow(values) / chains), chain = factor(seq_len(chains)),
+    variant = make.unique(names(fit$cl)[index])
+  )
+  draws$effect <- c(values)
+  ggplot2::ggplot(draws, ggplot2::aes(.data$draw, .data$effect)) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$chain), linewidth = 0.25,
+                       alpha = 0.7) +
+    ggplot2::facet_wrap("variant", ncol = 1, scales = "free_y") +
+    ggplot2::scale_colour_manual(
+      "Chain", values = set_colours(chains),
+      guide = ggplot2::guide_legend(override.aes = list(linewidth = 1))
+    ) +
+    ggplot2::labs(x = xlab %||% "Draw", y = "Standardised effect") +
+    plot_theme()
 }

@@ -1,226 +1,221 @@
 #' Plot a locus with its genes and loops
 #'
-#' Draws, on one axis, the association of each variant (pruned variants are
-#' faded), the credible levels of the tags, and optionally genes and loops. Each
-#' credible set has a colour, which also marks the loops that have one of its
-#' variants in an anchor.
+#' Draws each variant's association above its credible level, for one study or
+#' several, with genes and loops on the same axis.
+#'
+#' Each credible set has a colour, which also marks the loops that have one of
+#' its variants in an anchor, and its lead is ringed and named. Variants without
+#' a score are triangles, and those whose score was set aside are crosses.
+#' Pruned variants are faint, and their tag has their level. Genes point along
+#' their strand, and the taller parts of exons are coding.
+#'
+#' P-values are the study's own. Where it has none, or they underflow, they come
+#' from t.
+#'
+#' @section Changing a plot:
+#' A plot is a ggplot, or a patchwork of them. With `draw = FALSE`, add to every
+#' panel with `&` or to one with `figure[[1]] <- figure[[1]] + ...`, and save it
+#' with [ggplot2::ggsave()]. Positions on the x axis are in bases.
 #'
 #' @inheritParams annotate_variants
-#' @param region Character or number. The name of a region, or of a credible
-#'   set in it. `NULL` takes the region with the strongest association.
+#' @param x A fit, a run, or a data frame with the columns of
+#'   `as.data.frame(run)`; or a named list of these on one genome build, which
+#'   are stacked.
+#' @param region `NULL` for the region with the strongest association, or a
+#'   string: the name of a region or of a credible set in it, a variant's ID, a
+#'   gene of `genes`, `"chr:position"` or `"chr:start-end"`. Where several
+#'   traits have variants there, it draws the gene's own or else the strongest.
+#'   For a list, the first study gives the place, and further strings name the
+#'   other studies' traits.
 #' @param gene_types Character. The types of gene to draw, or `NULL` for all.
-#' @param xlim Two numbers, or `NULL` for the whole region. The first and last
-#'   position to draw, in bases.
-#' @param main Character or `NULL`. A title.
-#' @return The data frame of the variants drawn, invisibly, with `pruned` and
-#'   the level of each one's tag, `tag_cl`.
+#' @param xlim `NULL`, or two numbers: the first and last position, in bases.
+#' @param main `NULL`, or a string: the title.
+#' @param ... Must be empty.
+#' @param colour String: colour the associations by `"set"`, or by `"ld"` with
+#'   the lead. That is the variant in `region`, or the lead of the set in it, or
+#'   else the first study's strongest lead. A `signal` has its own.
+#' @param ld `NULL`, or a numeric matrix of the variants' correlations, or a
+#'   list with either for each study. A run reads its own from its reference.
+#' @param signal `NULL`, or a character vector of sets or of signals' leads; for
+#'   several studies, a list of these. Each signal gets a panel of the variants'
+#'   Bayes factors with the other signals taken out.
+#' @param probability String: draw credible levels (`"cl"`) or `"pip"`.
+#' @param threshold `NULL`, or a number: the p-value at which to draw a line.
+#' @param flank Number of bases drawn on each side of a variant or gene.
+#' @param draw `TRUE` to draw the plot, or `FALSE` only to return it.
+#' @return A patchwork of ggplots, invisibly if it was drawn. Each panel's
+#'   `data` holds its variants.
 #' @examples
-#' toy <- function(name) system.file("extdata", name, package = "h2d2r")
-#' set.seed(1)
-#' pos <- seq(45.66e6, 45.84e6, by = 500)
-#' variants <- data.frame(
-#'   variant = paste0("22_", pos), cl = 0, cs = NA,
-#'   z = rnorm(length(pos)) + 8 * exp(-abs(pos - 45.731e6) / 8000)
-#' )
-#' variants[143:144, c("cl", "cs")] <- list(c(0.7, 0.28), "L1")
-#' plot_locus(variants, genes = toy("toy_genes.gtf"),
-#'            loops = toy("toy_loops.bedpe"))
+#' example <- function(name) system.file("extdata", name, package = "h2d2r")
+#' gwas <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
+#' plot_locus(gwas, "22_45729424", example("toy_genes.gtf"), colour = "ld",
+#'            flank = 1e5)
+#'
+#' fit <- with(fam118a, h2d2(X, y, position = variants$pos))
+#' figure <- plot_locus(list(GWAS = gwas, eQTL = fit), "22:45650000-45850000",
+#'                      draw = FALSE)
+#' figure & ggplot2::theme(legend.position = "none")
 #' @export
 plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
                        gene_types = "protein_coding", xlim = NULL, main = NULL,
-                       chr = NULL) {
-  needs <- c("z", "cl", "cs", "pos", if (length(genes) || length(loops)) "chr")
-  variants <- variant_table(x, needs, chr)
-  variants <- variants[region_rows(variants, region), ]
-  tag_row <- tag_rows(variants)
-  variants$pruned <- tag_row != seq_along(tag_row)
-  variants$tag_cl <- tag_totals(variants$cl, tag_row)
-  xlim <- locus_window(xlim, variants$pos)
-  variants <- variants[variants$pos >= xlim[1] & variants$pos <= xlim[2], ]
-  sets <- levels(factor(variants$cs, exclude = c(NA, "")))
-  sets <- sets[order(nchar(sets))]
-  colours <- stats::setNames(set_colours(length(sets)), sets)
-  variants$colour <- unname(colours[as.character(variants$cs)])
+                       chr = NULL, ...,
+                       colour = if (is.null(ld)) "set" else "ld", ld = NULL,
+                       signal = NULL, probability = c("cl", "pip"),
+                       threshold = 5e-8, flank = 250000, draw = TRUE) {
+  check_plot_arguments(main, draw, ...)
+  by_ld <- check_choice(colour, c("set", "ld")) == "ld"
+  probability <- check_choice(probability, names(probability_labels))
+  check_number(flank, 0)
+  studies <- as_studies(x, region, signal, ld, chr, needs = c(
+    "z", "cl", "cs", "pos", probability,
+    if (length(genes) || length(loops)) "chr"
+  ))
+  first <- studies[[1]]
+  if (!is.null(genes)) genes <- genes_for(genes, first$variants)
+  place <- find_place(first$x, first$variants,
+                      first$region %||% first$signal[1], genes, flank)
+  place$xlim <- as_xlim(xlim) %||% place$xlim
+  studies <- Map(view_study, studies, seq_along(studies), list(place))
+
+  lead <- if (by_ld) choose_lead(studies[[1]], place)
+  taken <- cumsum(c(0, vapply(studies, function(s) nlevels(s$shown$set), 0L)))
+  panels <- members <- list()
+  for (i in seq_along(studies)) {
+    shown <- studies[[i]]$shown
+    colours <- colours_of(shown$set, taken[i])
+    panels <- c(panels, study_panels(studies[[i]], colours, lead, probability,
+                                     threshold))
+    members[[i]] <- data.frame(
+      shown[c("chr", "pos")], colour = unname(colours[shown$set])
+    )[!is.na(shown$set), ]
+  }
+  heights <- unlist(lapply(studies, function(study) {
+    c(3, rep(2, length(study$signal)), 1.7)
+  }))
   if (!is.null(genes)) {
-    genes <- genes_in_window(genes_for(genes, variants), gene_types,
-                             variants$chr[1], xlim)
+    track <- gene_track(genes, gene_types, place$chr, place$xlim)
+    panels <- c(panels, list(track))
+    heights <- c(heights, gene_track_height(track))
   }
-  loops <- map_sources(loops, "Loops", function(source, name) {
-    loops_in_window(read_loops(source, name), variants, xlim)
+  tracks <- map_sources(loops, "Loops", function(source, name) {
+    loop_track(read_loops(source, name), name, stack_tables(members), place$chr,
+               place$xlim)
   })
-
-  old <- graphics::par("mfrow", "cex", "las", "mar", "oma")
-  on.exit(graphics::par(old))
-  heights <- c(3, 2, if (!is.null(genes)) 1.7, rep(1.3, length(loops)))
-  graphics::layout(matrix(seq_along(heights)), heights = heights)
-  graphics::par(cex = 0.85, las = 1, mar = c(0.3, 4.5, 0.3, 1),
-                oma = c(3.5, 0, if (is.null(main)) 0.3 else 2, 0))
-  draw_association(variants, colours, xlim,
-                   if (inherits(x, "h2d2")) check_fit(x)$df)
-  open_track(xlim, c(-0.04, 1.04), "Credible level")
-  graphics::axis(2, at = c(0, 0.5, 1))
-  tags <- variants[!variants$pruned, ]
-  draw_variants(tags, pmin(tags$tag_cl, 1))
-  if (!is.null(genes)) draw_genes(genes, xlim)
-  for (name in names(loops)) draw_loops(loops[[name]], xlim, name)
-  draw_position_axis(variants$chr[1])
-  graphics::title(main, outer = TRUE)
-  invisible(variants[names(variants) != "colour"])
+  stack_panels(c(panels, tracks), c(heights, rep(0.9, length(tracks))),
+               place$xlim, position_axis(place$chr)) |>
+    finish_plot(main, draw)
 }
 
-region_rows <- function(variants, region) {
-  if (is.null(region)) {
-    rows <- which.max(abs(variants$z))
-  } else {
-    if (!is.atomic(region) || length(region) != 1) {
-      stop_argument("region", "the name of one region or set", region)
+# For each study, its `name`, `x`, `variants`, `region`, `signal` and `ld`.
+as_studies <- function(x, region, signal, ld, chr, needs) {
+  as_list <- function(x) if (is.list(x) && !is.object(x)) x else list(x)
+  x <- as_list(x)
+  if (!length(x)) stop_argument("x", "a fit, a run or a list of them", x)
+  for_each_study <- function(values, name) {
+    if (length(values) > length(x)) {
+      stop_h2d2("bad_argument", "`", name, "` has ", length(values),
+                " entries, but can have only one for each study in `x`.")
     }
-    rows <- which(variants[["region"]] %in% region | variants$cs %in% region)
+    values[seq_along(x)]
   }
-  code <- region_codes(variants)
-  if (length(unique(code[rows])) != 1) {
-    stop_h2d2(
-      "bad_argument", "`region` must name one region of `x`, or a set in just ",
-      "one, but ", describe_value(region), " fits ",
-      length(unique(code[rows])), ". See the columns `region` and `cs`."
-    )
+  if (!is.null(region) && (!is.atomic(region) || anyNA(region))) {
+    stop_argument("region", "a name or a span", region)
   }
-  which(code == code[rows[1]])
+  labels <- names(x) %||% character(length(x))
+  if (length(x) > 1) labels[labels == ""] <- paste("Study", which(labels == ""))
+  Map(list, name = labels, x = x,
+      region = for_each_study(as.list(region), "region"),
+      signal = for_each_study(as_list(signal), "signal"),
+      ld = for_each_study(as_list(ld), "ld"),
+      variants = lapply(x, variant_table, needs, chr))
 }
 
-locus_window <- function(xlim, pos) {
-  if (is.null(xlim)) {
-    return(range(pos) + c(-1, 1) * (0.01 * diff(range(pos)) + 1))
-  }
-  if (!is.numeric(xlim) || length(xlim) != 2 || !all(is.finite(xlim)) ||
-        !any(pos >= xlim[1] & pos <= xlim[2])) {
-    stop_h2d2(
-      "bad_argument", "`xlim` must be two rising positions with variants ",
-      "between them. The region runs from ", format_count(min(pos)), " to ",
-      format_count(max(pos)), "."
-    )
+as_xlim <- function(xlim) {
+  if (!is.null(xlim) && (!is.numeric(xlim) || length(xlim) != 2 ||
+                           !all(is.finite(xlim)) || xlim[1] >= xlim[2])) {
+    stop_argument("xlim", "two rising positions", xlim)
   }
   xlim
 }
 
-genes_in_window <- function(models, gene_types, chr, xlim) {
-  genes <- models$genes
-  is_wanted <- gene_type_filter(gene_types, genes$gene_type)
-  shown <- which(is_wanted(genes$gene_type) & genes$chr == chr &
-                   genes$end >= xlim[1] & genes$start <= xlim[2])
-  shown <- shown[order(genes$start[shown])]
-  parts <- models$parts
-  exons <- parts[parts$part == "exon" & parts$gene %in% shown, ]
-  exons$gene <- match(exons$gene, shown)
-  list(genes = genes[shown, ], exons = exons)
+# Adds the variants that are `shown` of the i-th study.
+view_study <- function(study, i, place) {
+  variants <- study$variants
+  if (i > 1) {
+    if (is.na(place$chr) && length(unique(variants$chr)) > 1) {
+      stop_h2d2("no_position", "The first study has no chromosome. Pass `chr`.")
+    }
+    own <- study$region %||% study$signal[1]
+    place$rows <- if (!is.null(own)) {
+      find_place(study$x, variants, own, NULL, 0)$rows
+    }
+  }
+  name <- if (nzchar(study$name)) study$name else "`x`"
+  rows <- rows_at(study$x, variants, place, name)
+  # Leads and tags are those of whole regions, which the window may cut.
+  code <- region_codes(variants)
+  whole <- which(code %in% code[rows])
+  shown <- take_rows(variants, whole)
+  shown <- plot_variants(shown, degrees_of_freedom(study$x, shown))
+  shown <- take_rows(shown, whole %in% rows)
+  shown$set <- droplevels(shown$set)
+  study$shown <- shown
+  study
 }
 
-loops_in_window <- function(loops, variants, xlim) {
-  in_sets <- variants[!is.na(variants$colour), ]
-  hits <- variants_in(position_index(in_sets), rbind(loops$left, loops$right))
-  count <- nrow(loops$left)
-  arcs <- data.frame(
-    from = (loops$left$start + loops$left$end) / 2,
-    to = (loops$right$start + loops$right$end) / 2,
-    colour = in_sets$colour[
-      hits$variant[match(seq_len(count), (hits$interval - 1) %% count + 1)]
-    ]
+# The name and position of the variant that LD is measured from.
+choose_lead <- function(study, place) {
+  shown <- study$shown
+  best <- order(!shown$variant %in% place$variant, is.na(shown$label),
+                !shown$cs %in% study$region, -shown$height)[1]
+  shown[best, c("variant", "pos")]
+}
+
+# A study's associations, each of its signals alone, and its probabilities.
+# `lead` is NULL unless points are coloured by LD.
+study_panels <- function(study, colours, lead, probability, threshold) {
+  shown <- name_sets_in_labels(study$shown)
+  around <- function(shown, row) {
+    shown$label[row] <- fill_gaps(shown$label[row],
+                                  shorten(shown$variant[row], 24))
+    if (!is.null(lead)) shown$r2 <- r2_with_lead(study$x, shown, row, study$ld)
+    shown
+  }
+  signals <- lapply(study$signal, function(signal) {
+    found <- find_signal(study$x, signal, shown[["region"]])
+    shown$height <- unname(found$log10_bf[shown$variant])
+    row <- order(shown$variant != found$lead, -shown$height)[1]
+    shown$label[-row] <- NA
+    heading <- paste0("Signal at ", found$lead, ", with the others taken out")
+    association_panel(around(shown, row), colours, NULL,
+                      quote(log[10] ~ "Bayes factor")) +
+      ggplot2::labs(subtitle = heading)
+  })
+  if (!is.null(lead)) {
+    # Another study may name the lead otherwise, or lack it.
+    row <- order(shown$variant != lead$variant, shown$pos != lead$pos,
+                 is.na(shown$label), -shown$height)[1]
+    shown <- around(shown, row)
+    lead <- shown$variant[row]
+  }
+  c(
+    list(association_panel(shown, colours, threshold) +
+           ggplot2::labs(subtitle = study_heading(study, lead))),
+    signals,
+    list(probability_panel(
+      shown, colours, probability, set_entries(shown$set, study$variants$cs),
+      if (nzchar(study$name)) paste("Sets of", study$name) else "Credible set"
+    ))
   )
-  visible <- function(anchor) anchor$end >= xlim[1] & anchor$start <= xlim[2]
-  chr <- variants$chr[1]
-  arcs[loops$left$chr == chr & loops$right$chr == chr &
-         (visible(loops$left) | visible(loops$right)), ]
 }
 
-open_track <- function(xlim, ylim, label) {
-  graphics::plot.new()
-  graphics::plot.window(xlim, ylim, xaxs = "i", yaxs = "i")
-  graphics::box(col = "grey75")
-  graphics::title(ylab = label)
-}
-
-# Sets are drawn over the other variants, and tags over their proxies.
-draw_variants <- function(variants, y) {
-  colour <- replace(variants$colour, is.na(variants$colour), background_colour)
-  colour <- ifelse(variants$pruned, grDevices::adjustcolor(colour, 0.3), colour)
-  layers <- order(!is.na(variants$colour), !variants$pruned)
-  graphics::points(variants$pos[layers], y[layers], pch = 16,
-                   col = colour[layers],
-                   cex = ifelse(is.na(variants$colour), 0.8, 1.3)[layers])
-}
-
-draw_association <- function(variants, colours, xlim, df) {
-  height <- minus_log10_p(variants, df)
-  columns <- min(length(colours), 4)
-  legend_rows <- ceiling(length(colours) / 4)
-  top <- max(height, 1, na.rm = TRUE) * (1.05 + 0.13 * legend_rows)
-  open_track(xlim, c(-0.03, 1) * top, quote(-log[10] ~ italic(p)))
-  graphics::axis(2)
-  draw_variants(variants, height)
-  if (columns) {
-    graphics::legend("top", names(colours), text.col = colours, text.font = 2,
-                     ncol = columns, bty = "n")
-  }
-}
-
-# Gives each interval the first lane in which it meets no earlier one.
-pack_lanes <- function(start, end) {
-  lane <- integer(length(start))
-  taken_to <- numeric()
-  for (i in order(start)) {
-    lane[i] <- which.max(c(taken_to < start[i], TRUE))
-    taken_to[lane[i]] <- end[i]
-  }
-  lane
-}
-
-draw_genes <- function(models, xlim) {
-  genes <- models$genes
-  open_track(xlim, c(0, 1), "Genes")
-  if (!nrow(genes)) {
-    return()
-  }
-  labels <- paste0(ifelse(genes$strand == "-", "< ", ""), genes$gene,
-                   ifelse(genes$strand == "+", " >", ""))
-  start <- pmax(genes$start, xlim[1])
-  end <- pmin(genes$end, xlim[2])
-  # Text shrinks until the lanes that it needs fit.
-  for (cex in 0.9 * 0.9^(0:12)) {
-    half <- 0.55 * graphics::strwidth(labels, cex = cex, font = 3)
-    centre <- pmin(pmax((start + end) / 2, xlim[1] + half), xlim[2] - half)
-    lane <- pack_lanes(pmin(start, centre - half),
-                       pmax(end, centre + half) + diff(xlim) / 200)
-    pitch <- 2.8 * graphics::strheight("M", cex = cex)
-    if (max(lane) * pitch <= 1) break
-  }
-  pitch <- min(1.2 * pitch, 1 / max(lane))
-  y <- (1 + max(lane) * pitch) / 2 - (lane - 0.25) * pitch
-  graphics::segments(start, y, end, y, col = "grey25", lwd = 1.5, lend = 1)
-  exon_y <- y[models$exons$gene]
-  graphics::rect(models$exons$start, exon_y - 0.13 * pitch, models$exons$end,
-                 exon_y + 0.13 * pitch, col = "grey25", border = "grey25")
-  graphics::text(centre, y + 0.42 * pitch, labels, cex = cex, font = 3)
-}
-
-draw_loops <- function(arcs, xlim, name) {
-  open_track(xlim, c(0, 1.08), shorten(name, 14))
-  radius <- abs(arcs$to - arcs$from) / 2
-  height <- sqrt(pmin(radius / min(max(radius, 1), diff(xlim) / 2), 1))
-  angle <- seq(0, pi, length.out = 100)
-  for (i in order(!is.na(arcs$colour))) {
-    marked <- !is.na(arcs$colour[i])
-    graphics::lines(
-      (arcs$from[i] + arcs$to[i]) / 2 + radius[i] * cos(angle),
-      height[i] * sin(angle), lwd = 1 + marked,
-      col = if (marked) arcs$colour[i] else background_colour
-    )
-  }
-}
-
-draw_position_axis <- function(chr) {
-  at <- graphics::axTicks(1)
-  graphics::axis(1, at, format(at / 1e6, digits = 10))
-  where <- if (!is.na(chr)) paste(" on chromosome", chr)
-  graphics::mtext(paste0("Position", where, " (Mb)"), 1, line = 2.4,
-                  cex = graphics::par("cex"))
+study_heading <- function(study, lead) {
+  regions <- unique(study$shown[["region"]])
+  is_trait <- inherits(study$x, "h2d2_run") && is_molecular(study$x$study)
+  parts <- c(
+    if (nzchar(study$name)) study$name,
+    if (length(regions) == 1) paste0(if (!is_trait) "Region ", regions),
+    if (!is.null(lead)) paste("LD with", lead)
+  )
+  if (length(parts)) paste(parts, collapse = "; ")
 }

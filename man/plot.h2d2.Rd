@@ -11,21 +11,24 @@
   position = x$position,
   variants = NULL,
   main = NULL,
-  xlab = NULL
+  xlab = NULL,
+  probability = c("cl", "pip"),
+  threshold = 5e-08,
+  draw = TRUE
 )
 }
 \arguments{
 \item{x}{An \link[=h2d2-fit]{h2d2 fit}.}
 
-\item{type}{What to draw:
+\item{type}{String: what to draw.
 \itemize{
-\item \code{"locus"}: -log10 p above the credible levels, coloured by set. Variants
-that were set aside are crosses.
+\item \code{"locus"}: -log10 p above the credible levels, coloured by set.
+\code{\link[=plot_locus]{plot_locus()}} explains its marks, and adds LD, genes and other studies.
 \item \code{"effects"}: posterior means and 95\% intervals, on the scale of \code{\link[=coef]{coef()}}.
 \item \code{"trace"}: each chain's draws of the standardised effects.
 }}
 
-\item{...}{Further arguments to \code{\link[graphics:plot.default]{graphics::plot()}}.}
+\item{...}{Must be empty.}
 
 \item{position}{Numeric vector of base-pair positions for \code{"locus"}. The
 default is the fit's own, or else the order of the variants.}
@@ -34,17 +37,32 @@ default is the fit's own, or else the order of the variants.}
 in the input, for \code{"effects"} and \code{"trace"}. The default is those with the
 highest levels. Traces take at most 8.}
 
-\item{main, xlab}{Character strings. A title, and the label of the x axis.}
+\item{main}{\code{NULL}, or a string: the title.}
+
+\item{xlab}{\code{NULL}, or a string: the label of the x axis.}
+
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+
+\item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
+
+\item{draw}{\code{TRUE} to draw the plot, or \code{FALSE} only to return it.}
 }
 \value{
-\code{x}, invisibly.
+A ggplot, or for \code{"locus"} a patchwork; invisibly if it was drawn.
 }
 \description{
 Plot a fit
 }
+\section{Changing a plot}{
+
+A plot is a ggplot, or a patchwork of them. With \code{draw = FALSE}, add to every
+panel with \code{&} or to one with \code{figure[[1]] <- figure[[1]] + ...}, and save it
+with \code{\link[ggplot2:ggsave]{ggplot2::ggsave()}}. Positions on the x axis are in bases.
+}
+
 \examples{
 fit <- with(fam118a, h2d2(X, y, position = variants$pos))
 plot(fit)
-plot(fit, "effects")
+plot(fit, "effects", draw = FALSE) + ggplot2::theme_minimal()
 plot(fit, "trace")
 }

@@ -7,13 +7,13 @@
 \alias{plot.h2d2_targets}
 \title{Plot enrichments, regression terms, pathways and target genes}
 \usage{
-\method{plot}{h2d2_enrichment}(x, top = 20, main = NULL, ...)
+\method{plot}{h2d2_enrichment}(x, top = 20, main = NULL, ..., draw = TRUE)
 
-\method{plot}{h2d2_regression}(x, top = 20, main = NULL, ...)
+\method{plot}{h2d2_regression}(x, top = 20, main = NULL, ..., draw = TRUE)
 
-\method{plot}{h2d2_pathways}(x, top = 20, main = NULL, ...)
+\method{plot}{h2d2_pathways}(x, top = 20, main = NULL, ..., draw = TRUE)
 
-\method{plot}{h2d2_targets}(x, main = NULL, ...)
+\method{plot}{h2d2_targets}(x, main = NULL, ..., draw = TRUE)
 }
 \arguments{
 \item{x}{A result of \code{\link[=enrich_annotations]{enrich_annotations()}}, \code{\link[=regress_heritability]{regress_heritability()}},
@@ -21,12 +21,14 @@
 
 \item{top}{Integer. The most rows to draw.}
 
-\item{main}{Character or \code{NULL}. A title.}
+\item{main}{\code{NULL}, or a string: the title.}
 
-\item{...}{Unused.}
+\item{...}{Must be empty.}
+
+\item{draw}{\code{TRUE} to draw the plot, or \code{FALSE} only to return it.}
 }
 \value{
-\code{x}, invisibly.
+A ggplot, invisibly if it was drawn.
 }
 \description{
 The first three draw the most significant rows, with their adjusted p-values

@@ -4,22 +4,44 @@
 \alias{plot.h2d2_run}
 \title{Plot a genome-wide run}
 \usage{
-\method{plot}{h2d2_run}(x, main = NULL, ...)
+\method{plot}{h2d2_run}(
+  x,
+  main = NULL,
+  ...,
+  probability = c("cl", "pip"),
+  threshold = 5e-08,
+  draw = TRUE
+)
 }
 \arguments{
 \item{x}{An \link{h2d2_run}.}
 
 \item{main}{\code{NULL}, or a string: the title.}
 
-\item{...}{Graphical parameters for the panels, passed to \code{\link[=plot.default]{plot.default()}}.}
+\item{...}{Must be empty.}
+
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+
+\item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
+
+\item{draw}{\code{TRUE} to draw the plot, or \code{FALSE} only to return it.}
 }
 \value{
-\code{x}, invisibly.
+A patchwork of two ggplots, invisibly if it was drawn. Points that
+others would hide are left out.
 }
 \description{
 Draws association above and credible levels below. Members of credible sets
-are coloured by set. \code{\link[=plot_locus]{plot_locus()}} draws one region.
+are coloured by set, and the leads of the eight strongest are named.
+\code{\link[=plot_locus]{plot_locus()}} draws one region, and explains the marks.
 }
+\section{Changing a plot}{
+
+A plot is a ggplot, or a patchwork of them. With \code{draw = FALSE}, add to every
+panel with \code{&} or to one with \code{figure[[1]] <- figure[[1]] + ...}, and save it
+with \code{\link[ggplot2:ggsave]{ggplot2::ggsave()}}. Positions on the x axis are in bases.
+}
+
 \examples{
 example <- function(name) system.file("extdata", name, package = "h2d2r")
 run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))

@@ -12,15 +12,28 @@ plot_locus(
   gene_types = "protein_coding",
   xlim = NULL,
   main = NULL,
-  chr = NULL
+  chr = NULL,
+  ...,
+  colour = if (is.null(ld)) "set" else "ld",
+  ld = NULL,
+  signal = NULL,
+  probability = c("cl", "pip"),
+  threshold = 5e-08,
+  flank = 250000,
+  draw = TRUE
 )
 }
 \arguments{
-\item{x}{A fit, a run of \code{\link[=h2d2_gwas]{h2d2_gwas()}} or \code{\link[=h2d2_qtl]{h2d2_qtl()}}, or a data frame with
-the columns of \code{as.data.frame(run)}.}
+\item{x}{A fit, a run, or a data frame with the columns of
+\code{as.data.frame(run)}; or a named list of these on one genome build, which
+are stacked.}
 
-\item{region}{Character or number. The name of a region, or of a credible
-set in it. \code{NULL} takes the region with the strongest association.}
+\item{region}{\code{NULL} for the region with the strongest association, or a
+string: the name of a region or of a credible set in it, a variant's ID, a
+gene of \code{genes}, \code{"chr:position"} or \code{"chr:start-end"}. Where several
+traits have variants there, it draws the gene's own or else the strongest.
+For a list, the first study gives the place, and further strings name the
+other studies' traits.}
 
 \item{genes}{Gene models from \code{\link[=read_genes]{read_genes()}}, or anything that it reads.}
 
@@ -29,33 +42,67 @@ Bioconductor pairs of ranges).}
 
 \item{gene_types}{Character. The types of gene to draw, or \code{NULL} for all.}
 
-\item{xlim}{Two numbers, or \code{NULL} for the whole region. The first and last
-position to draw, in bases.}
+\item{xlim}{\code{NULL}, or two numbers: the first and last position, in bases.}
 
-\item{main}{Character or \code{NULL}. A title.}
+\item{main}{\code{NULL}, or a string: the title.}
 
 \item{chr}{Character or number. The chromosome of a fit whose variant IDs do
 not give it.}
+
+\item{...}{Must be empty.}
+
+\item{colour}{String: colour the associations by \code{"set"}, or by \code{"ld"} with
+the lead. That is the variant in \code{region}, or the lead of the set in it, or
+else the first study's strongest lead. A \code{signal} has its own.}
+
+\item{ld}{\code{NULL}, or a numeric matrix of the variants' correlations, or a
+list with either for each study. A run reads its own from its reference.}
+
+\item{signal}{\code{NULL}, or a character vector of sets or of signals' leads; for
+several studies, a list of these. Each signal gets a panel of the variants'
+Bayes factors with the other signals taken out.}
+
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+
+\item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
+
+\item{flank}{Number of bases drawn on each side of a variant or gene.}
+
+\item{draw}{\code{TRUE} to draw the plot, or \code{FALSE} only to return it.}
 }
 \value{
-The data frame of the variants drawn, invisibly, with \code{pruned} and
-the level of each one's tag, \code{tag_cl}.
+A patchwork of ggplots, invisibly if it was drawn. Each panel's
+\code{data} holds its variants.
 }
 \description{
-Draws, on one axis, the association of each variant (pruned variants are
-faded), the credible levels of the tags, and optionally genes and loops. Each
-credible set has a colour, which also marks the loops that have one of its
-variants in an anchor.
+Draws each variant's association above its credible level, for one study or
+several, with genes and loops on the same axis.
 }
+\details{
+Each credible set has a colour, which also marks the loops that have one of
+its variants in an anchor, and its lead is ringed and named. Variants without
+a score are triangles, and those whose score was set aside are crosses.
+Pruned variants are faint, and their tag has their level. Genes point along
+their strand, and the taller parts of exons are coding.
+
+P-values are the study's own. Where it has none, or they underflow, they come
+from t.
+}
+\section{Changing a plot}{
+
+A plot is a ggplot, or a patchwork of them. With \code{draw = FALSE}, add to every
+panel with \code{&} or to one with \code{figure[[1]] <- figure[[1]] + ...}, and save it
+with \code{\link[ggplot2:ggsave]{ggplot2::ggsave()}}. Positions on the x axis are in bases.
+}
+
 \examples{
-toy <- function(name) system.file("extdata", name, package = "h2d2r")
-set.seed(1)
-pos <- seq(45.66e6, 45.84e6, by = 500)
-variants <- data.frame(
-  variant = paste0("22_", pos), cl = 0, cs = NA,
-  z = rnorm(length(pos)) + 8 * exp(-abs(pos - 45.731e6) / 8000)
-)
-variants[143:144, c("cl", "cs")] <- list(c(0.7, 0.28), "L1")
-plot_locus(variants, genes = toy("toy_genes.gtf"),
-           loops = toy("toy_loops.bedpe"))
+example <- function(name) system.file("extdata", name, package = "h2d2r")
+gwas <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
+plot_locus(gwas, "22_45729424", example("toy_genes.gtf"), colour = "ld",
+           flank = 1e5)
+
+fit <- with(fam118a, h2d2(X, y, position = variants$pos))
+figure <- plot_locus(list(GWAS = gwas, eQTL = fit), "22:45650000-45850000",
+                     draw = FALSE)
+figure & ggplot2::theme(legend.position = "none")
 }

@@ -45,7 +45,7 @@ if (length(pooled)) {
   top <- calibration[calibration$bin == "[0.9, 1]", ]
   print(top, digits = 3, row.names = FALSE)
   grDevices::png("paper-study.png", 8, 11, units = "in", res = 130)
-  plot_study(measures)
+  print(plot_study(measures))
   invisible(grDevices::dev.off())
   cat("\nFigure: paper-study.png\n")
 }

@@ -19,61 +19,46 @@ measure_labels <- c(
 
 # One row of panels for each measure and one column for each kind of LD.
 plot_study <- function(table) {
-  table <- table[table$scenario %in% 1:4 & table$against == "", ]
-  methods <- intersect(names(method_labels), table$method)
-  colours <- h2d2r:::set_colours(length(methods))
-  symbols <- c(19, 17, 15, 18, 4)[seq_along(methods)]
-  old <- graphics::par(
-    mfrow = c(length(measure_labels), length(ld_labels)), las = 1,
-    mar = c(0.4, 0.4, 0.4, 0.4), oma = c(6, 5, 2, 0.5)
-  )
-  on.exit(graphics::par(old))
-  for (measure in names(measure_labels)) {
-    rows <- table[table$measure == measure, ]
-    # Halving at most keeps a logarithmic axis above zero.
-    lowest <- pmax(rows$estimate - rows$se, rows$estimate / 2)
-    highest <- rows$estimate + rows$se
-    limits <- range(lowest, rows$estimate, highest, na.rm = TRUE)
-    for (ld in names(ld_labels)) {
-      shown <- rows[rows$ld == ld, ]
-      method <- match(shown$method, methods)
-      offset <- 0.18 * (method - mean(seq_along(methods)))
-      at <- as.numeric(shown$scenario) + offset
-      study_panel(measure, ld, limits)
-      graphics::segments(
-        at, shown$estimate - shown$se, at, shown$estimate + shown$se,
-        col = colours[method]
-      )
-      graphics::points(
-        at, shown$estimate, col = colours[method], pch = symbols[method]
-      )
-    }
-  }
-  graphics::legend(
-    graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(0, "ndc"),
-    method_labels[methods], col = colours, pch = symbols, xjust = 0.5,
-    yjust = 0, horiz = TRUE, text.width = NA, bty = "n", xpd = NA, cex = 1.2
-  )
-  invisible(table)
+  table <- table[table$scenario %in% 1:4 & table$against == "" &
+                   table$measure %in% names(measure_labels) &
+                   table$ld %in% names(ld_labels), ]
+  labelled <- function(x, labels) droplevels(factor(x, names(labels), labels))
+  table$method <- labelled(table$method, method_labels)
+  table$ld <- labelled(table$ld, ld_labels)
+  rows <- lapply(names(measure_labels), function(measure) {
+    study_row(table[table$measure == measure, ], measure)
+  })
+  patchwork::wrap_plots(rows, ncol = 1, guides = "collect") &
+    ggplot2::theme(legend.position = "bottom")
 }
 
-study_panel <- function(measure, ld, limits) {
-  plot(
-    NA, xlim = c(0.5, 4.5), ylim = limits, axes = FALSE, ann = FALSE,
-    xaxs = "i", log = if (measure %in% c("sse", "seconds")) "y" else ""
-  )
-  graphics::abline(v = 1:3 + 0.5, h = graphics::axTicks(2), col = "grey92")
-  if (measure == "coverage") graphics::abline(h = 0.95, lty = 2)
-  graphics::box(col = "grey60")
-  if (ld == names(ld_labels)[1]) {
-    graphics::axis(2)
-    graphics::mtext(measure_labels[[measure]], 2, 3.6, las = 0, cex = 0.8)
-  }
-  if (measure == names(measure_labels)[1]) {
-    graphics::mtext(ld_labels[[ld]], 3, 0.5, cex = 0.8)
-  }
-  if (measure == names(measure_labels)[length(measure_labels)]) {
-    graphics::axis(1, 1:4)
-    graphics::mtext("Scenario", 1, 2.2, cex = 0.8)
-  }
+study_row <- function(rows, measure) {
+  place <- match(measure, names(measure_labels))
+  is_last <- place == length(measure_labels)
+  # Halving at most keeps a logarithmic axis above zero.
+  rows$lower <- pmax(rows$estimate - rows$se, rows$estimate / 2)
+  methods <- levels(rows$method)
+  ggplot2::ggplot(rows, ggplot2::aes(factor(.data$scenario), .data$estimate)) +
+    (if (measure == "coverage") {
+      ggplot2::geom_hline(yintercept = 0.95, linetype = 2, linewidth = 0.3)
+    }) +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$estimate + .data$se,
+                   colour = .data$method, shape = .data$method),
+      position = ggplot2::position_dodge(0.7), size = 0.25, na.rm = TRUE,
+      show.legend = place == 1
+    ) +
+    ggplot2::facet_grid(cols = ggplot2::vars(.data$ld), drop = FALSE) +
+    ggplot2::scale_colour_manual(
+      NULL, values = h2d2r:::set_colours(length(methods)), drop = FALSE
+    ) +
+    ggplot2::scale_shape_manual(NULL, values = c(19, 17, 15, 18, 4),
+                                drop = FALSE) +
+    ggplot2::scale_x_discrete(if (is_last) "Scenario",
+                              labels = if (is_last) identity) +
+    (if (measure == "sse") ggplot2::scale_y_log10()) +
+    ggplot2::ylab(measure_labels[[measure]]) + ggplot2::theme_bw(10) +
+    ggplot2::theme(panel.grid.minor = ggplot2::element_blank(),
+                   strip.background = ggplot2::element_blank()) +
+    if (place > 1) ggplot2::theme(strip.text = ggplot2::element_blank())
 }

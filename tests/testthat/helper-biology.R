@@ -21,13 +21,6 @@ prostate_variants <- function(file) {
   )
 }
 
-expect_draws <- function(code) {
-  withr::local_pdf(NULL)
-  before <- graphics::par("mar", "mfrow", "oma", "cex", "las")
-  testthat::expect_invisible(code)
-  testthat::expect_identical(graphics::par(names(before)), before)
-}
-
 toy_targets <- function(...) {
   variants <- variants_at(
     c(45707000, 45731000, 45790500, 45741000, 45680000), 22,

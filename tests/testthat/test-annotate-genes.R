@@ -11,7 +11,8 @@ test_that("each source points to its genes, and loops work both ways", {
   expect_equal(targets$share, c(1, 0.75, 0.25, 0.5, 0.5, 0.5))
   expect_equal(targets$variants, c(2, 1, 1, 1, 1, 1))
   expect_equal(summary(targets)$genes, c(0, 0, 0, 1, 1, 1, 1))
-  expect_draws(plot(targets))
+  counts <- drawn(expect_draws(plot(targets)), "GeomText")
+  expect_equal(counts$label, c("0", "0", "0", "1", "1", "1", "1"))
 })
 
 test_that("only protein-coding genes are kept by default", {

@@ -53,16 +53,22 @@ test_that("SuSiE gets LD in the order of z", {
   expect_equal(both$variants$pip, unname(susieR::susie_rss(z, R, 1e4)$pip))
 })
 
-test_that("a comparison plots with or without sets, and restores par()", {
+test_that("a comparison plots with or without sets, paired sets in one colour", {
   skip_if_not_installed("susieR")
-  withr::local_pdf(NULL)
   set.seed(3)
   R <- decaying_ld()
   null <- compare_susie(two_signals(R) / 10, R, 1e4)
   expect_equal(nrow(null$sets), 0)
-  expect_invisible(plot(null))
-  plot(compare_susie(two_signals(R), R, 1e4, position = 1:60 * 1000), cex = 2)
-  expect_equal(par("mfrow"), c(1, 1))
+  expect_draws(plot(null))
+  both <- compare_susie(two_signals(R), R, 1e4, position = 1:60 * 1000)
+  figure <- expect_draws(plot(both))
+  ours <- points_of(figure[[1]])
+  theirs <- points_of(figure[[2]])
+  expect_equal(ours$y, unname(both$h2d2$cl))
+  expect_equal(theirs$y, unname(both$susie$pip))
+  colours <- function(points, leads) points$colour[match(leads, colnames(R))]
+  expect_equal(colours(ours, both$sets$h2d2_lead), set_colours(2))
+  expect_equal(colours(theirs, both$sets$susie_lead), set_colours(2))
 })
 
 test_that("unknown arguments and missing z-scores are refused", {

@@ -30,7 +30,9 @@ test_that("clumped null annotations fool only the hypergeometric test", {
   expect_lt(result$p[1], 0.002)
   expect_lt(mean(result$p[-1] < 0.05), 0.08)
   expect_gt(mean(result$p_hypergeometric[-1] < 0.05), 0.2)
-  expect_draws(plot(result))
+  points <- drawn(expect_draws(plot(result, top = 3)), "GeomPoint")
+  expect_equal(points$x, result$odds_ratio[1:3])
+  expect_equal(points$colour == set_colours(1), result$p_adjusted[1:3] < 0.05)
 })
 
 test_that("a variant in several regions is counted once", {

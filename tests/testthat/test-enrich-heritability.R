@@ -39,7 +39,9 @@ test_that("block errors equal refitting without each block", {
   }, whole)
   result <- regress_heritability(variants, annotations)
   expect_equal(result$se, unname(sqrt(rowSums(shifts^2))), tolerance = 1e-6)
-  expect_draws(plot(result))
+  intervals <- drawn(expect_draws(plot(result)), "GeomSegment")
+  tested <- result[order(result$p), ]
+  expect_equal(intervals$x, tested$lower[!is.na(tested$p_adjusted)])
 })
 
 test_that("an annotation of one block gets no standard error", {

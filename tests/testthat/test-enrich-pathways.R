@@ -16,7 +16,10 @@ test_that("p-values are Fisher's, adjusted over every pathway of enough size", {
   expect_equal(result$p, p[1:2])
   expect_equal(result$p_adjusted, p.adjust(p, "BH")[1:2])
   expect_equal(result$genes[2], "g45")
-  expect_draws(plot(result))
+  figure <- expect_draws(plot(result))
+  expect_equal(drawn(figure, "GeomPoint")$x, result$fold)
+  expect_true(all(c("a (7/20)", sprintf("%.2g", result$p_adjusted)) %in%
+                    text_of(figure)))
 })
 
 test_that("the Dice filter equals its definition", {

@@ -50,16 +50,6 @@ test_that("predictions use the intercept and match columns by name", {
   expect_error(predict(fit, newdata = fam118a$X), "no argument `newdata`")
 })
 
-test_that("plots draw and restore the graphics settings", {
-  withr::local_pdf(NULL)
-  before <- par("mfrow", "mar", "oma")
-  for (type in c("locus", "effects", "trace")) {
-    expect_invisible(plot(example_fit(), type, main = "FAM118A"))
-  }
-  expect_silent(plot(h2d2_rss(c(0, 1), diag(2), 100)))
-  expect_equal(par("mfrow", "mar", "oma"), before)
-})
-
 test_that("what ported susieR scripts ask for is given or refused", {
   fit <- example_fit()
   expect_equal(fit$sigma2, fit$residual_variance)
@@ -70,18 +60,6 @@ test_that("what ported susieR scripts ask for is given or refused", {
   name <- names(fit$cl)[9]
   expect_equal(rownames(confint(fit, factor(name))), name)
   expect_error(confint(fit, c(TRUE, FALSE)), class = "h2d2r_bad_argument")
-})
-
-test_that("plots take the user's styles, and variants with no z", {
-  withr::local_pdf(NULL)
-  fit <- example_fit()
-  for (type in c("locus", "effects", "trace")) {
-    expect_no_error(plot(fit, type, xlab = "x", ylab = "y", col = 1))
-  }
-  expect_error(plot(fit, y = "PIP"), "susie_plot", class = "h2d2r_error")
-  expect_error(plot(fit, "trace", variants = 1:30), class = "h2d2r_error")
-  z <- replace(fam118a$z[1:50], 3, NA)
-  expect_no_error(plot(check_ld(z, cor(fam118a$X[, 1:50]), 358)))
 })
 
 test_that("every format of draws takes `variants`", {

@@ -75,3 +75,9 @@ test_that("the summary and the report show signals without a set", {
   expect_match(paste(readLines(page), collapse = ""),
                paste0("Signals without a set.*<td>", lead, ".*Regions that"))
 })
+
+test_that("a run prints its sets and what it dropped", {
+  run <- example_run()
+  expect_output(print(run), "3 credible sets in 3 of 4 regions")
+  expect_output(print(summary(run)), "CS:22-3-1.*outside every region")
+})

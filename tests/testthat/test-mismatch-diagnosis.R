@@ -65,8 +65,6 @@ test_that("check_ld() applies the paper's filter and SLALOM's rule", {
   expect_equal(check$slalom, c(FALSE, TRUE, FALSE))
   expect_equal(check$pairwise_filter, c(FALSE, TRUE, FALSE))
   expect_s3_class(check[1:2, ], "data.frame", exact = TRUE)
-  withr::local_pdf(NULL)
-  expect_invisible(plot(check))
 })
 
 test_that("damaged input gives finite results or a classed error", {

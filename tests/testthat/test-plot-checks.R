@@ -1,0 +1,11 @@
+test_that("the LD check's plot marks and names what is flagged", {
+  z <- replace(fam118a$z, c(3, 520), c(NA, -fam118a$z[520]))
+  check <- check_ld(z, cor(fam118a$X), n = 358)
+  figure <- expect_silent(expect_draws(plot(check)))
+  points <- drawn(figure, "GeomPoint")
+  expect_equal(nrow(points), length(z) - 1)
+  expect_equal(points$y[points$shape == 4], z[[520]])
+  expect_equal(points$x[points$shape == 4], check$expected_z[520])
+  expect_equal(names_in(figure), names(z)[520])
+  expect_silent(expect_draws(plot(check_ld(c(1, 0), diag(2), 100))))
+})
