@@ -153,8 +153,12 @@ cpp_scatter_entries <- function(next_entries, place, size) {
     .Call(`_h2d2r_cpp_scatter_entries`, next_entries, place, size)
 }
 
-cpp_tidy_rows <- function(file, copy, separator, width, skip, remarks) {
-    .Call(`_h2d2r_cpp_tidy_rows`, file, copy, separator, width, skip, remarks)
+cpp_count_fields <- function(lines, separator) {
+    .Call(`_h2d2r_cpp_count_fields`, lines, separator)
+}
+
+cpp_has_only_rows <- function(path, skip, separator, width, header) {
+    .Call(`_h2d2r_cpp_has_only_rows`, path, skip, separator, width, header)
 }
 
 cpp_distinct_strings <- function(x) {
@@ -187,5 +191,9 @@ cpp_agreeing_share <- function(one, other) {
 
 cpp_refine_scores <- function(present, other, other_is_signed, negligible) {
     .Call(`_h2d2r_cpp_refine_scores`, present, other, other_is_signed, negligible)
+}
+
+cpp_normal_sizes <- function(log_p) {
+    .Call(`_h2d2r_cpp_normal_sizes`, log_p)
 }
 

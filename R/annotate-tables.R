@@ -107,9 +107,10 @@ as_features <- function(column, name, most_labels = 200) {
     return(stats::setNames(list(column), name))
   }
   labels <- split_labels(column)
-  # Labels that differ only in case take the first spelling.
-  key <- map_distinct(labels$label, tolower)
-  rows <- split(labels$row, labels$label[match(key, key)])
+  key <- label_key(labels$label)
+  # A label that is typed in several ways takes its commonest spelling.
+  usual <- order(-tabulate(match(labels$label, labels$label), length(key)))
+  rows <- split(labels$row, labels$label[usual][match(key, key[usual])])
   if (length(rows) > most_labels) {
     stop_source(
       name, "this column has ", count_of(length(rows), "label"), ", and each ",
@@ -124,10 +125,10 @@ as_features <- function(column, name, most_labels = 200) {
 # Text that only spells out yes and no, or numbers, is not a set of labels.
 from_text <- function(text, name) {
   text[text %in% c("", ".", "-")] <- NA
-  words <- tolower(trimws(stats::na.omit(unique(text))))
+  words <- label_key(c(stats::na.omit(unique(text))))
   yes <- c("yes", "y", "true", "t")
   if (all(words %in% c(yes, "no", "n", "false", "f"))) {
-    return(tolower(trimws(text)) %in% yes)
+    return(label_key(text) %in% yes)
   }
   numbers <- grepl("^[-+(]?[0-9][0-9.,e+ -]*[%)]?$", words)
   if (mean(numbers) > 0.5) as_numbers(text, name) else text

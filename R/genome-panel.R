@@ -112,12 +112,12 @@ panel_ld <- function(panel, index, missing = "mean",
 # hwe_p is 1 on X, Y and MT, where haploid calls would fail the test.
 panel_stats <- function(panel, index) {
   people <- panel_size(panel)
-  stats <- do.call(rbind, lapply(batches(index, people / 4), function(batch) {
+  stats <- stack_tables(lapply(batches(index, people / 4), function(batch) {
     cpp_call_stats(panel_packed(panel, batch), people)
   }))
-  stats[panel$variants$chr[index] %in% c("X", "Y", "MT"), 3] <- 1
-  data.frame(alt_freq = stats[, 1], missing_rate = stats[, 2],
-             hwe_p = stats[, 3])
+  haploid <- cpp_which_among(panel$variants$chr[index], c("X", "Y", "MT"))
+  if (length(haploid)) stats$hwe_p[haploid] <- 1
+  stats
 }
 
 panel_size <- function(panel) panel$files$people[1]

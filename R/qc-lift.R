@@ -31,10 +31,7 @@ lift_study <- function(study, chain) {
 # build, and the `to_chr` and `to_pos` (from 1) of their first base in the new,
 # along which they run by `step`.
 read_chain <- function(file) {
-  scratch <- tempfile()
-  on.exit(unlink(scratch))
-  path <- plain_path(check_file(file, "chain"), scratch)
-  lines <- trimws(as_utf8(readLines(path, warn = FALSE)))
+  lines <- trimws(with_unpacked(check_file(file, "chain"), text_lines))
   lines <- lines[nzchar(lines) & !startsWith(lines, "#")]
   fields <- strsplit(lines, "[ \t]+")
   is_head <- startsWith(lines, "chain")

@@ -23,10 +23,12 @@ looks_human <- function(chr) !any(distinct_values(chr) %in% 23:98)
 
 plain_chr <- function(name) {
   name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)
-  name <- sub("^0*([0-9]+)(\\.0*)?$", "\\1", name)
+  numbered <- grep("^[0-9]+(\\.0*|\\.?[0-9]*[eE]\\+[0-9]+)?$", name)
+  name[numbered] <- as_text(as.numeric(name[numbered]))
   known <- chromosome_aliases[toupper(name)]
   name[!is.na(known)] <- known[!is.na(known)]
-  replace(name, name %in% c("", "."), NA)
+  # Spreadsheets write errors such as "#REF!".
+  replace(name, name %in% c(missing_marks, ".") | startsWith(name, "#"), NA)
 }
 
 chromosome_aliases <- c(

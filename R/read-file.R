@@ -18,7 +18,7 @@ truncation_advice <- "If the file was cut short, copy or download it again."
 packings <- c(
   bgzip = "^1f8b0804.{16}4243", gzip = "^1f8b", bzip2 = "^425a683.314159",
   xz = "^fd377a585a00", zstd = "^(28b52ffd|5.2a4d18)", zip = "^504b0304",
-  parquet = "^5041523115"
+  parquet = "^5041523115", utf16 = "^(fffe|feff)"
 )
 bgzip_end <- "1f8b08040000000000ff0600424302001b0003000000000000000000"
 bzip2_end <- as.raw(c(0x17, 0x72, 0x45, 0x38, 0x50, 0x90))
@@ -34,45 +34,33 @@ packing_of <- function(file) {
 open_file <- function(file, mode = "rt") {
   packing <- packing_of(file)
   if (packing %in% c("zip", "parquet")) {
-    stop_file(file, "it is a ", c(zip = "zip archive or workbook",
-                                  parquet = "Parquet file")[packing],
-              ". Unpack it or save it as text.")
+    stop_file(file, "it is a zip archive, workbook or Parquet file. Unpack it ",
+              "or save it as text.")
   }
   check_end_mark(file, packing)
   if (packing == "zstd") require_package("archive", "to read zstd files")
-  connect <- if (packing == "zstd") archive::file_read else gzfile
-  connection <- connect(normalizePath(file))
+  path <- normalizePath(file)
+  connection <- switch(packing, zstd = archive::file_read(path),
+                       utf16 = file(path, encoding = "UTF-16"), gzfile(path))
   withCallingHandlers(blaming_file(file, open(connection, mode)),
                       error = function(problem) close(connection))
   connection
 }
 
-# R reads a cut gzip, bgzip or bzip2 file without complaint.
+# R reads a cut bgzip or bzip2 file without complaint.
 check_end_mark <- function(file, packing) {
-  bits <- function(bytes) {
-    paste(as.integer(rev(rawToBits(rev(bytes)))), collapse = "")
-  }
+  bits <- function(x) paste(as.integer(rev(rawToBits(rev(x)))), collapse = "")
+  end <- last_bytes(file, 28)
   whole <- switch(
-    packing,
-    bgzip = as_hex(last_bytes(file, 28)) == bgzip_end,
+    packing, bgzip = as_hex(end) == bgzip_end,
     # Its checksum and padding follow the mark, which is not aligned to bytes.
-    bzip2 = grepl(paste0(bits(bzip2_end), ".{32,39}$"),
-                  bits(last_bytes(file, 11))),
-    TRUE
+    bzip2 = grepl(paste0(bits(bzip2_end), ".{32,39}$"), bits(end)), TRUE
   )
   if (!whole) stop_cut(file)
 }
 
 stop_cut <- function(file) {
   stop_file(file, "its compressed data end too early. ", truncation_advice)
-}
-
-# Text that string functions accept: what is not UTF-8 is taken for Latin-1.
-as_utf8 <- function(x) {
-  invalid <- !validUTF8(x)
-  x[invalid] <- iconv(x[invalid], "latin1", "UTF-8")
-  Encoding(x) <- "UTF-8"
-  x
 }
 
 # Evaluates `code`, and reports its first warning or error as the file's fault.
@@ -93,34 +81,29 @@ blaming_file <- function(file, code) {
   value
 }
 
-# The path of the file's uncompressed bytes: its own, or `scratch`.
-plain_path <- function(file, scratch) {
+# Calls read(path) on the file's uncompressed bytes.
+with_unpacked <- function(file, read, scratch = tempfile()) {
   packing <- packing_of(file)
-  if (packing == "none") {
-    return(normalizePath(file))
+  if (packing %in% c("none", "utf16")) {
+    return(read(normalizePath(file)))
   }
   input <- open_file(file, "rb")
   on.exit(close(input))
-  copy_bytes(input, scratch, file)
-  if (packing == "gzip" && !is_whole_gzip(file, scratch)) stop_cut(file)
-  scratch
-}
-
-# A failed read is the fault of `file`, and a failed write that of the folder.
-copy_bytes <- function(input, path, file) {
+  on.exit(unlink(scratch), add = TRUE)
+  file.create(scratch, showWarnings = FALSE)
   size <- 0
-  file.create(path, showWarnings = FALSE)
   while (length(bytes <- blaming_file(file, readBin(input, "raw", 2^22)))) {
     size <- size + length(bytes)
-    suppressWarnings(try(append_bytes(bytes, path), silent = TRUE))
-    if (!isTRUE(file.size(path) == size)) {
-      stop_h2d2(
-        "bad_folder", "Cannot unpack '", file, "' into the temporary folder '",
-        dirname(path), "', which is full or cannot be written. Free space ",
-        "there, or set TMPDIR to another folder before starting R."
-      )
-    }
+    suppressWarnings(try(append_bytes(bytes, scratch), silent = TRUE))
+    if (!isTRUE(file.size(scratch) == size)) stop_no_room(file)
   }
+  # gzip ends with the size of its last member: all the data, none, or some
+  # whole lines.
+  stated <- unsigned_value(last_bytes(file, 4))
+  whole <- stated %in% c(0, size %% 2^32) ||
+    stated < size && ends_its_line(scratch)
+  if (packing == "gzip" && !whole) stop_cut(file)
+  read(scratch)
 }
 
 append_bytes <- function(bytes, path) {
@@ -129,12 +112,11 @@ append_bytes <- function(bytes, path) {
   writeBin(bytes, output)
 }
 
-# A gzip file ends with the size of its last member: all the data, none, or some
-# whole lines.
-is_whole_gzip <- function(path, plain) {
-  stated <- unsigned_value(last_bytes(path, 4))
-  size <- file.size(plain)
-  stated %in% c(0, size %% 2^32) || (stated < size && ends_its_line(plain))
+stop_no_room <- function(file) {
+  stop_h2d2(
+    "bad_folder", "The temporary folder '", tempdir(), "' has no room for a ",
+    "copy of '", file, "'. Free space there, or set TMPDIR and restart R."
+  )
 }
 
 last_bytes <- function(path, count) {
@@ -151,4 +133,24 @@ unsigned_value <- function(bytes) {
 
 ends_its_line <- function(path) {
   grepl("0[ad](00)?$", as_hex(last_bytes(path, 2)))
+}
+
+# The first `count` lines or, if it is negative, all. No-break spaces come with
+# text copied from a page, and sequences may follow the features of a GFF3 file.
+text_lines <- function(file, count = -1) {
+  connection <- open_file(file)
+  on.exit(close(connection))
+  lines <- as_utf8(blaming_file(file, readLines(connection, count, warn = FALSE,
+                                                skipNul = TRUE)))
+  lines <- gsub("\u00a0", " ", lines, fixed = TRUE)
+  lines[seq_along(lines) == 1] <- sub("^\ufeff", "", lines[1])
+  utils::head(lines, c(which(startsWith(lines, "##FASTA")), length(lines))[1])
+}
+
+# Programs end their last line; people, who write `few` lines, often do not.
+warn_if_unfinished <- function(file, path, few) {
+  if (!few && !ends_its_line(path)) {
+    warn_h2d2("unfinished_file", "The last line of '", file,
+              "' has no line end. ", truncation_advice)
+  }
 }

@@ -80,7 +80,7 @@ gene_records <- function(source) {
   field <- function(...) as.character(pick_column(table, c(...)) %||% NA)
   records <- closed_intervals(interval_columns(table, name), name, from_zero)
   if (!nrow(records)) stop_source(name, "it has no genes.")
-  records$feature <- map_distinct(field("feature", "type"), tolower)
+  records$feature <- feature_types(field("feature", "type"), name)
   records$strand <- c("+", "+", "-", "-", "*")[
     match(field("strand"), c("+", "1", "-", "-1"), nomatch = 5)
   ]
@@ -97,6 +97,20 @@ gene_records <- function(source) {
     )
   }
   records
+}
+
+# Other types are passed over, so a slip would cost a gene an exon unseen.
+feature_types <- function(feature, name) {
+  map_distinct(feature, function(type) {
+    type <- label_key(type)
+    slips <- c(utils::adist(type, "exon") %in% 1:2 |
+                 utils::adist(type, "cds") %in% 1)
+    if (any(slips)) {
+      stop_source(name, "the feature type \"", type[slips][1], "\" looks like ",
+                  "a misspelt \"exon\" or \"CDS\". Correct it.")
+    }
+    type
+  })
 }
 
 bed_fields <- function(table) {
@@ -217,5 +231,5 @@ flanking_parts <- function(genes, exons, upstream, downstream, promoter) {
 
 # Ensembl IDs lose their version, and letter case does not count.
 gene_key <- function(gene) {
-  sub("^(ENS[A-Z]*G[0-9]+)\\..*$", "\\1", toupper(trimws(gene)))
+  sub("^(ENS[A-Z]*G[0-9]+)\\..*$", "\\1", toupper(label_key(gene)))
 }

@@ -58,10 +58,10 @@ resolve_parents <- function(table, name) {
   root <- above
   for (level in 1:4) root <- above[match(root, rows)]
 
-  feature <- field("feature", "type")
-  is_piece <- !is_whole_feature(tolower(feature))
-  has_exons <- seq_along(id) %in% root[tolower(feature[rows]) == "exon"]
-  kept <- which((endsWith(tolower(feature), "gene") | has_exons)[root])
+  feature <- feature_types(field("feature", "type"), name)
+  is_piece <- !is_whole_feature(feature)
+  has_exons <- seq_along(id) %in% root[feature[rows] == "exon"]
+  kept <- which((endsWith(feature, "gene") | has_exons)[root])
   transcript <- ifelse(is_piece[rows], parents, id[rows])[kept]
   of_gene <- function(values) map_distinct(values[root[kept]], decode_percents)
   rows <- rows[kept]

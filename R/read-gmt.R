@@ -6,7 +6,7 @@ read_gmt <- function(file) {
   names <- field(1)
   description <- field(2)
   genes <- lapply(rows, `[`, -(1:2))
-  if (are_genes(description[description != names], trimws(unlist(genes)))) {
+  if (are_genes(description[description != names], unlist(genes))) {
     inform_h2d2(
       "no_descriptions", "The second column of '", file, "' is read as genes, ",
       "which it resembles. If it holds descriptions, empty it."
@@ -24,23 +24,18 @@ read_gmt <- function(file) {
 
 # The fields of the lines that have at least two.
 gmt_rows <- function(file) {
-  scratch <- tempfile()
-  on.exit(unlink(scratch))
-  path <- plain_path(file, scratch)
-  lines <- blaming_file(file, readLines(path, warn = FALSE, skipNul = TRUE))
-  # Programs end their last line; people often do not.
-  if (length(lines) >= 10 && !ends_its_line(path)) {
-    warn_h2d2("unfinished_file", "The last line of '", file,
-              "' has no line end. ", truncation_advice)
-  }
-  lines <- sub("^\ufeff", "", as_utf8(lines))
-  lines <- lines[!startsWith(lines, "#")]
+  lines <- with_unpacked(file, function(path) {
+    lines <- text_lines(path)
+    warn_if_unfinished(file, path, length(lines) < 10)
+    lines[!is_comment(lines)]
+  })
   marks <- c("\t", ";", ",")
   used <- vapply(marks, function(mark) sum(grepl(mark, lines, fixed = TRUE)), 0)
   sep <- marks[which.max(used)]
   rows <- if (sep == "\t") {
     # Between tabs a quote protects nothing, and a lone one would hide genes.
-    strsplit(gsub("\"", "", lines, fixed = TRUE), sep, fixed = TRUE)
+    lines <- gsub("\"| +(?=\t|$)|\t\\K +", "", lines, perl = TRUE)
+    strsplit(lines, sep, fixed = TRUE)
   } else {
     lapply(lines, split_fields, sep)
   }

@@ -10,19 +10,23 @@ counts_from_zero <- function(source, table) {
 
 is_bioconductor <- function(table) any(grepl("seqnames", names(table)))
 
-closed_intervals <- function(columns, name, zero_based) {
+# `columns` are the chromosome, start and end. Chromosomes 23 to 26 are read as
+# they were for `chromosomes`, if given.
+closed_intervals <- function(columns, name, zero_based, chromosomes = NULL) {
   start <- as_numbers(columns[[2]], paste("start of", name))
-  end <- as_numbers(columns[[3]], paste("end of", name))
-  wrong <- which(is.na(columns[[1]]) | is.na(start + end) |
-                   end < start - !zero_based)
+  end <- as.numeric(as_numbers(columns[[3]], paste("end of", name)))
+  valid <- !is.na(columns[[1]]) & start %% 1 == 0 & end %% 1 == 0 &
+    end >= start - !zero_based
+  wrong <- which(is.na(valid) | !valid)
   if (length(wrong)) {
     stop_source(
       name, "data row ", wrong[1], " is not an interval. Give each row a ",
-      "chromosome, a start, and an end that is not before the start."
+      "chromosome, and a start and an end in whole base pairs, with the end ",
+      "not before the start."
     )
   }
-  list2DF(list(chr = normalize_chr(columns[[1]]), start = start + zero_based,
-               end = as.numeric(end)))
+  list2DF(list(chr = normalize_chr_like(columns[[1]], chromosomes),
+               start = start + zero_based, end = end))
 }
 
 # The columns with the usual names, or else the first three.

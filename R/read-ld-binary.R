@@ -1,11 +1,10 @@
 # Calls read(connection, size in bytes) on the file's uncompressed bytes.
 with_bytes <- function(file, read) {
-  scratch <- tempfile()
-  on.exit(unlink(scratch))
-  path <- plain_path(file, scratch)
-  connection <- file(path, "rb")
-  on.exit(close(connection), add = TRUE, after = FALSE)
-  read(connection, file.size(path))
+  with_unpacked(file, function(path) {
+    connection <- file(path, "rb")
+    on.exit(close(connection))
+    read(connection, file.size(path))
+  })
 }
 
 # PLINK's binary matrices have no header. The layout is the one that fits the

@@ -32,15 +32,21 @@ read_ld_pairs <- function(file, wanted, unlisted, origin) {
        origin = origin)
 }
 
-# PLINK 2 must list the alleles that it counts unless it is excused, but may
-# list others too. Only the columns of its two defaults tell without a log.
+# PLINK 2 must list the alleles that it counts, but `allow-ambiguous-allele`
+# lets it list any. So the columns tell only if its log lacks that option, or
+# if they are just those of one of its two defaults.
 vcor_origin <- function(origin, keys) {
   origin$plink <- 2
   if (origin$basis == "assumed") origin$basis <- "unknown"
-  listed <- intersect(c("maja", "nonmaja", "refa", "alta"), keys)
-  if (length(listed) && !has_option(origin$log, "r-.* allow-ambiguous")) {
-    if (all(listed %in% c("maja", "nonmaja"))) origin$basis <- "minor"
-    if (identical(listed, "refa")) origin$basis <- "alt"
+  listed <- setdiff(grep("a$", keys, value = TRUE), "provisionalrefa")
+  alleles <- intersect(c("maja", "nonmaja", "refa", "alta"), listed)
+  is_telling <- if (is.null(origin$log)) {
+    identical(listed, c("chra", "posa", "ida", alleles[1]))
+  } else {
+    !has_option(origin$log, "r-.* allow-ambiguous")
+  }
+  if (is_telling && length(alleles) == 1) {
+    origin$basis <- switch(alleles, maja = "minor", refa = "alt", origin$basis)
   }
   origin
 }

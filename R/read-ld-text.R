@@ -12,9 +12,7 @@ read_ld_square <- function(file) {
     table <- table[-last]
     ids <- ids[-last]
   }
-  has_labels <- length(table) == nrow(table) + 1 &&
-    (layout$has_header || !any(looks_numeric(table[[1]])))
-  if (has_labels) {
+  if (has_row_labels(table, layout$has_header)) {
     labels <- as.character(table[[1]])
     ids <- ids[-1] %||% labels
     table <- take_rows(table[-1], row_order(labels, ids) %||% TRUE)
@@ -34,9 +32,14 @@ read_ld_square <- function(file) {
   list(R = symmetric(R, file), variants = if (named) data.frame(id = ids))
 }
 
+has_row_labels <- function(table, has_header) {
+  has_header && length(table) == nrow(table) + 1 ||
+    length(table) > 1 && !any(looks_numeric(table[[1]]) | is.na(table[[1]]))
+}
+
 # pandas numbers its columns from 0, where a matrix would start with 1.
 has_pandas_header <- function(file) {
-  grepl("^[\t,; ]?0[\t,; ]1([\t,; ]2\\b|$)", read_top_lines(file, 1)$lines)
+  grepl("^[\t,; ]?0[\t,; ]1([\t,; ]2\\b|$)", top_lines(file, 1))
 }
 
 # Completes a matrix of which one triangle is blank or zero (PLINK's square0).
@@ -58,14 +61,7 @@ unpack_triangle <- function(values, size) {
 triangle_size <- function(count) (sqrt(8 * count + 1) - 1) / 2
 
 read_ld_triangle <- function(file) {
-  scratch <- tempfile()
-  on.exit(unlink(scratch))
-  sep <- choose_separator(read_top_lines(file, 2)$lines)
-  connection <- file(plain_path(file, scratch), "rt", encoding = "UTF-8-BOM")
-  on.exit(close(connection), add = TRUE, after = FALSE)
-  values <- blaming_file(file, scan(
-    connection, sep = if (sep %in% c(",", ";")) sep else "", quiet = TRUE
-  ))
+  values <- scan_numbers(file, with_unpacked(file, text_lines))
   size <- triangle_size(length(values))
   if (size != round(size)) {
     stop_file(file, "its numbers do not fill a triangle. ", truncation_advice)
@@ -74,49 +70,37 @@ read_ld_triangle <- function(file) {
   list(R = unpack_triangle(values, size))
 }
 
-read_matrix_market <- function(file) {
-  header <- read_market_header(file)
-  size <- header$size
-  table <- read_rows(file, list(sep = " ", skip = header$lines))
-  if (nrow(table) != header$entries || length(table) != 1 + 2 * header$sparse) {
-    stop_file(file, "it does not have the ", format_count(header$entries),
-              " entries that it announces. ", truncation_advice)
-  }
-  table <- Map(as_numbers, table, names(table))
-  R <- diag(size)
-  if (header$sparse) {
-    at <- cbind(table[[1]], table[[2]])
-    if (!all(at %in% seq_len(size))) {
-      stop_file(file, "an entry lies outside its ", size, " rows and columns.")
-    }
-    R[at] <- table[[3]]
-    if (header$half) R[at[, 2:1, drop = FALSE]] <- table[[3]]
-  } else {
-    R[if (header$half) lower.tri(R, diag = TRUE) else TRUE] <- table[[1]]
-  }
-  list(R = symmetric(R, file))
+scan_numbers <- function(file, lines) {
+  lines <- lines[!is_idle(lines)]
+  sep <- sub("[ \t]", "", choose_separator(utils::head(lines, 2)))
+  blaming_file(file, scan(text = lines, sep = sep, quiet = TRUE))
 }
 
-read_market_header <- function(file) {
-  top <- read_top_lines(file)
-  kind <- tolower(split_fields(plain_spaces(top$lines[1]), " "))
-  last <- which(!startsWith(top$lines, "%"))[1]
-  shape <- suppressWarnings(as.numeric(split_fields(top$lines[last], " ")))
-  sparse <- "coordinate" %in% kind
-  half <- "symmetric" %in% kind
-  size <- shape[1]
-  readable <- all(
-    any(c("real", "double", "integer") %in% kind), length(shape) == 2 + sparse,
-    shape >= 1, shape == round(shape), size == shape[2],
-    last < length(top$lines)
-  )
-  if (!isTRUE(readable)) {
-    stop_file(file, "it is not a square MatrixMarket matrix of real numbers. ",
-              truncation_advice)
+read_matrix_market <- function(file) {
+  lines <- with_unpacked(file, text_lines)
+  lines <- lines[!is_idle(lines)]
+  kind <- tolower(lines[1])
+  lines <- lines[!startsWith(lines, "%")]
+  shape <- scan_numbers(file, lines[1])
+  if (!isTRUE(shape[1] == shape[2]) || grepl("complex|pattern", kind)) {
+    stop_file(file, "it is not a square MatrixMarket matrix of real numbers.")
   }
-  check_dense_size(size)
-  list(
-    size = size, sparse = sparse, half = half, lines = top$numbers[last],
-    entries = c(shape[-(1:2)], if (half) choose(size + 1, 2) else size^2)[1]
-  )
+  check_dense_size(shape[1])
+  R <- diag(shape[1])
+  if (grepl("array", kind)) {
+    # readMM() lacks this form, in which SciPy writes dense matrices.
+    listed <- row(R) >= col(R) | !grepl("symmetric", kind)
+    values <- scan_numbers(file, lines[-1])
+    if (length(values) != sum(listed)) {
+      stop_file(file, "its numbers do not fill it. ", truncation_advice)
+    }
+    R[listed] <- values
+  } else {
+    require_package("Matrix", "to read MatrixMarket files")
+    text <- textConnection(c(sub("matrixmarket", "MatrixMarket", kind), lines))
+    on.exit(close(text))
+    R <- as.matrix(blaming_file(file, Matrix::readMM(text)))
+    diag(R)[diag(R) == 0] <- 1
+  }
+  list(R = symmetric(R, file))
 }

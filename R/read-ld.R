@@ -19,8 +19,8 @@
 #' (1.9) or `ref-based` (2). PLINK 2 ignores `--keep-allele-order`.
 #'
 #' The matrix is turned to the `alt` alleles of `variants`, going by:
-#' 1. The alleles that the file names (`.bcor`, `.npz`, and pair lists made by
-#'    PLINK 2 or with `in-phase`).
+#' 1. The alleles that the file names as counted: `.bcor`, `.npz`, and pair
+#'    lists made with `in-phase` or with the default columns of PLINK 2.
 #' 2. `counted`, or else PLINK's log if it lies beside the file and is of the
 #'    run that wrote it. Signs that follow frequencies need `alt_freq` in
 #'    `variants`, or a `.bim` file with the `.bed` file of the same people.
@@ -141,7 +141,7 @@ ld_format <- function(file) {
   if (identical(start[1:2], raw(2)) && length(start) == 4) {
     return("binary")
   }
-  lines <- read_top_lines(file, 20)$lines
+  lines <- top_lines(file, 20)
   if (grepl("^%%MatrixMarket", lines[1], ignore.case = TRUE)) {
     return("market")
   }

@@ -149,6 +149,7 @@ as_covariate <- function(x, number) {
   plain <- gsub("^[(]|[)-]$", "", chartr(",", ".", x[!is.na(x)]))
   is_number <- !is.factor(x) && mean(looks_numeric(plain)) > 0.5
   if (isFALSE(is_number)) {
+    if (is.character(x)) check_one_spelling(x, number)
     return(as.character(x))
   }
   x <- as.numeric(as_numbers(x, paste("covariate", number)))
@@ -157,6 +158,19 @@ as_covariate <- function(x, number) {
   }
   check_missing_code(x, "covariates")
   x
+}
+
+# "male" and "Male" are one category, but "AA" and "Aa" are two.
+check_one_spelling <- function(x, number) {
+  labels <- unique(x)
+  key <- label_key(labels)
+  if (anyDuplicated(key)) {
+    stop_h2d2(
+      "bad_column", "Covariate ", number, " has the categories ",
+      enumerate(dQuote(labels[key %in% key[anyDuplicated(key)]], FALSE)),
+      ". Spell them alike if they are one, and else give them other names."
+    )
+  }
 }
 
 design_matrix <- function(covariates) {

@@ -143,8 +143,8 @@ read_plink_variants <- function(path) {
     path, c("CHROM", "ID", "CM", "POS", "ALT", "REF"),
     wanted = c(id = "ID", chr = "CHROM", pos = "POS", alt = "ALT", ref = "REF")
   )
-  if (!is.numeric(table$pos) || anyNA(table[c("chr", "pos")]) ||
-        !all(validUTF8(unique(table$chr)))) {
+  if (!is.numeric(table$pos) || anyNA(table$pos) ||
+        anyNA(plain_chr(as_utf8(distinct_values(table$chr))))) {
     stop_file(path, "every row needs a chromosome and a numeric position.")
   }
   table
@@ -168,9 +168,10 @@ read_plink_samples <- function(path) {
 # PLINK 2 names its columns in a line that starts with "#". Without one, they
 # are PLINK 1's `default`.
 read_plink_table <- function(path, default, wanted) {
-  header <- any(grepl("^#(CHROM|FID|IID)", read_top_lines(path)$lines))
+  header <- any(grepl("(^|[\t\"])#(CHROM|FID|IID)", toupper(top_lines(path))))
   layout <- table_layout(path, header)
-  columns <- if (header) layout$names else default[seq_along(layout$names)]
+  columns <- toupper(layout$names)
+  if (!header) columns <- if (length(columns) >= 5) default[seq_along(columns)]
   # A .psam file may have no family IDs.
   wanted[wanted == "FID" & !"FID" %in% columns] <- "IID"
   at <- match(wanted, columns)
@@ -210,7 +211,7 @@ check_padding <- function(file) {
   used <- (file$people - 1) %% 4 + 1
   too_few <- length(unique(last %/% 4^used)) > 1
   too_many <- used > 1 && all(last < 4^(used - 1)) &&
-    sum(cpp_call_stats(packed, file$people)[, 1] < 0.4, na.rm = TRUE) > 50
+    sum(cpp_call_stats(packed, file$people)$alt_freq < 0.4, na.rm = TRUE) > 50
   if (too_few || too_many) {
     stop_file(
       file$path, "it holds ", if (too_few) "more" else "fewer", " people than ",

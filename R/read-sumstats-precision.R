@@ -16,11 +16,11 @@ best_z <- function(columns) {
   best <- refine_scores(best, columns, survey)
   warn_zero_p(best$z, columns)
   error <- if (is_rough(best)) {
-    data.table::fifelse(best$error > negligible_z_error, best$error, 0, na = 0)
+    best$error * (best$error > negligible_z_error)
   } else {
     numeric(length(best$z))
   }
-  if (anyNA(best$z)) error[is.na(best$z)] <- 0
+  if (anyNA(best$z) || anyNA(error)) error[is.na(best$z + error)] <- 0
   list(z = best$z, error = error, used_p = isTRUE(best$used_p))
 }
 

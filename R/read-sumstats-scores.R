@@ -5,19 +5,17 @@
 
 # Printing moves a number by up to this. Most files print enough digits, which a
 # sample shows.
-half_unit <- function(x) {
-  some <- x[spaced_rows(length(x))]
-  rounded <- cpp_half_units(some)[some != 0] > 0
-  if (length(x) > length(some) && !any(rounded, na.rm = TRUE)) {
-    return(0)
-  }
-  cpp_half_units(x)
-}
+half_unit <- function(x) if (is_rounded(x)) cpp_half_units(x) else 0
 
 # The half unit of log(x).
 relative_half_unit <- function(x) {
-  half <- half_unit(x)
-  if (identical(half, 0)) 0 else half / x
+  if (is_rounded(x)) cpp_half_units(x) / x else 0
+}
+
+is_rounded <- function(x) {
+  some <- x[spaced_rows(length(x))]
+  length(some) == length(x) ||
+    any(cpp_half_units(some)[some != 0] > 0, na.rm = TRUE)
 }
 
 printed_scores <- function(z, error = NULL) {
@@ -119,15 +117,8 @@ p_scores <- function(columns, student = FALSE) {
     return(NULL)
   }
   logs <- log_p_values(columns)
-  tail <- logs$value - log(2)
-  z <- stats::qnorm(tail, lower.tail = FALSE, log.p = TRUE)
-  # Before version 4.3, R's qnorm() is off in the fifth digit this far out.
-  if (max(z, 0, na.rm = TRUE) > 27) {
-    far <- which(z > 27)
-    miss <- tail[far] - stats::pnorm(-z[far], log.p = TRUE)
-    z[far] <- z[far] - miss / z[far]
-  }
-  error <- logs$half * exp(tail + z^2 / 2) * sqrt(2 * pi / 3)
+  z <- cpp_normal_sizes(logs$value)
+  error <- exp(z^2 / 2 + logs$value) * logs$half * sqrt(pi / 6)
   if (student) {
     # Inverts z^2 = (df - 1/2) log(1 + t^2 / df), which is far quicker than
     # qt().

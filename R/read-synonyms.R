@@ -1,6 +1,11 @@
 # A column name without case, spaces or punctuation.
 name_key <- function(names) tolower(gsub("[^A-Za-z0-9]", "", names))
 
+# A label without case, spaces around it or a closing period.
+label_key <- function(labels) {
+  map_distinct(labels, function(x) tolower(sub("(.)\\.$", "\\1", trimws(x))))
+}
+
 # What tables call their columns, best first, as patterns for name_key(). Names
 # whose meaning depends on the tool belong in sumstats_layouts. The names of
 # `id`, `chr`, `pos` and `allele` are plain, for use with %in%.

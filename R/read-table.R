@@ -10,72 +10,68 @@
 # layout: from table_layout(), for callers that choose columns by their names.
 read_table_file <- function(file, header = TRUE, select = NULL, text = NULL,
                             layout = table_layout(file, header)) {
-  force(layout)
   locate <- function(columns) {
-    if (is.character(columns)) {
-      return(which(layout$names %in% columns))
-    }
+    if (is.character(columns)) columns <- layout$names %in% columns
     seq_along(layout$names)[columns]
   }
   select <- locate(select %||% TRUE)
   text <- intersect(locate(text), select)
-
   table <- if (layout$has_rows) {
-    read_rows(
-      file, layout, select = select,
-      colClasses = if (length(text)) list(character = text)
-    )
+    read_rows(file, layout, select = select,
+              colClasses = if (length(text)) list(character = text))
   } else {
     list2DF(rep(list(character()), length(select)))
   }
-  names(table) <- layout$names[select]
-  drop_empty_rows(table)
+  drop_empty_rows(stats::setNames(table, layout$names[select]))
 }
 
 read_rows <- function(file, layout, ...) {
-  scratch <- tempfile(c("plain", "tidy"))
-  on.exit(unlink(scratch))
-  path <- plain_path(file, scratch[1])
-  text <- blaming_file(file, cpp_tidy_rows(
-    enc2native(path), scratch[2], layout$sep, length(layout$names), layout$skip,
-    c(layout$header_line, footer_lines(path, layout))
-  ))
-  explain <- function(...) check_widths(file, text, layout)
-  table <- withCallingHandlers(
-    blaming_file(file, data.table::fread(
-      file = text$path, sep = layout$sep, skip = text$skip, header = FALSE,
-      ..., na.strings = missing_marks, blank.lines.skip = TRUE, dec = ".",
-      integer64 = "double", logical01 = FALSE, data.table = FALSE,
-      showProgress = FALSE
-    )),
-    h2d2r_bad_file = explain
-  )
-  # fread() passes over a ragged start unasked.
-  if (nrow(table) != text$rows || nrow(table) < head_lines) explain()
-  # Programs end their last line; people and spreadsheets often do not.
-  by_hand <- nrow(table) < if (layout$sep %in% c("\t", " ")) 10 else head_lines
-  if (!by_hand && !ends_its_line(path)) {
-    warn_h2d2("unfinished_file", "The last line of '", file,
-              "' has no line end. ", truncation_advice)
-  }
-  table
+  with_unpacked(file, function(path) {
+    # Programs write millions of rows that need no tidying.
+    is_tidy <- cpp_has_only_rows(enc2native(path), layout$skip, layout$sep,
+                                 length(layout$names), layout$header_line)
+    lines <- if (!is_tidy) row_lines(file, path, layout)
+    table <- blaming_file(file, data.table::fread(
+      file = if (is_tidy) path, text = lines, skip = is_tidy * layout$skip,
+      sep = layout$sep, header = FALSE, ..., na.strings = missing_marks,
+      blank.lines.skip = TRUE, dec = ".", integer64 = "double",
+      logical01 = FALSE, data.table = FALSE, showProgress = FALSE
+    ))
+    if (grepl("^(grand )?total$", table[nrow(table), 1], ignore.case = TRUE)) {
+      stop_file(file, "its last row is a total. Remove it, or rename it.")
+    }
+    few <- if (layout$sep %in% c("\t", " ")) 10 else head_lines
+    warn_if_unfinished(file, path, nrow(table) < few)
+    table
+  })
 }
 
-check_widths <- function(file, text, layout) {
-  widths <- blaming_file(file, utils::count.fields(
-    text$path, sub(" ", "", layout$sep), quote = "\"", skip = text$skip,
-    blank.lines.skip = FALSE, comment.char = ""
-  ))
-  width <- if (length(layout$names)) length(layout$names) else widths[1]
-  line <- which(widths != width & widths > 0)[1]
+# The table's lines, with all but its rows emptied. Joined files repeat their
+# header, and a whole row of empty cells can be the LD of a constant variant.
+row_lines <- function(file, path, layout) {
+  lines <- tidy_spaced(text_lines(path), layout$sep)
+  lines[seq_along(lines) <= layout$skip | is_comment(lines) |
+          lines == layout$header_line] <- ""
+  widths <- cpp_count_fields(lines, layout$sep)
+  # A quoted cell can hold line breaks.
+  fits <- widths %in% c(NA, length(layout$names)) |
+    cumsum(is.na(widths)) %% 2 == 1
+  odd <- which(!fits)
+  # A footer is words, where a cut row has separators or numbers, or no end.
+  is_footer <- odd > max(0, which(fits)) & ends_its_line(path) &
+    (layout$sep == " " | widths[odd] == 1) &
+    vapply(strsplit(lines[odd], " "), function(x) sum(looks_numeric(x)), 0) <=
+      (layout$sep != " ")
+  line <- odd[!is_footer & !is_idle(lines[odd])][1]
   if (!is.na(line)) {
     stop_file(
-      file, "line ", text$skip + line, " has ",
-      count_of(widths[line], "field"), " where the table has ", width, ". ",
-      "Give every row the same fields and one kind of separator, and start ",
-      "remarks with #. ", truncation_advice
+      file, "line ", line, " has ", count_of(widths[line], "field"), " where ",
+      "the table has ", length(layout$names), ". Give every row the same ",
+      "fields and one kind of separator, and start remarks with #. ",
+      truncation_advice
     )
   }
+  c(replace(lines, odd, ""), "")
 }
 
 missing_marks <- c("NA", "", "#NA", "#N/A", "N/A", "n/a", "na", "NULL")
@@ -84,6 +80,11 @@ drop_empty_rows <- function(table) {
   empty <- if (length(table) && anyNA(table[[1]])) which(is.na(table[[1]]))
   for (column in table) empty <- empty[is.na(column[empty])]
   if (length(empty)) take_rows(table, -empty) else table
+}
+
+looks_numeric <- function(x) {
+  !is.na(suppressWarnings(as.numeric(sub("\u2212", "-", x, fixed = TRUE)))) |
+    tolower(x) %in% c("nan", "na", "n/a", "#na", "#n/a")
 }
 
 # A column as numbers. Text that is neither a number nor a mark for "missing"

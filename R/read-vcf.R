@@ -46,7 +46,7 @@ pack_vcf <- function(file) {
     fields <- list()
     while (length(lines <- next_lines(ceiling(2^20 / people)))) {
       records <- blaming_file(file$path, cpp_pack_vcf(
-        lines[nzchar(lines)], people, header$has_dosages
+        lines[!is_idle(lines)], people, header$has_dosages
       ))
       writeBin(records$packed, output)
       fields[[length(fields) + 1]] <- records$fields
@@ -58,8 +58,7 @@ pack_vcf <- function(file) {
   people <- length(set$iid)
   bytes <- if (set$has_dosages) 2 * people else ceiling(people / 4)
   if (file.size(draft) != 3 + bytes * nrow(set$variants)) {
-    stop_h2d2("bad_folder", "The temporary folder '", tempdir(), "' has no ",
-              "room for the genotypes. Set TMPDIR to another and restart R.")
+    stop_no_room(file$path)
   }
   file.rename(draft, packed_vcf_path(file))
   set
@@ -101,7 +100,7 @@ read_vcf_header <- function(next_lines, path) {
   while (length(line <- next_lines(1)) && !startsWith(line, "#CHROM")) {
     has_dosages <- has_dosages || startsWith(line, "##FORMAT=<ID=DS,")
   }
-  iid <- unlist(strsplit(as_utf8(line), "\t", fixed = TRUE))[-(1:9)]
+  iid <- trimws(unlist(strsplit(as_utf8(line), "\t", fixed = TRUE))[-(1:9)])
   if (!length(iid)) {
     stop_file(path, "it needs a line that starts with #CHROM and names the ",
               "samples, separated by tabs.")

@@ -6,7 +6,7 @@ take_rows <- function(table, rows) list2DF(lapply(table, `[`, rows))
 
 # Evenly spaced rows, enough to judge a whole column by.
 spaced_rows <- function(size, most = 5000) {
-  round(seq(1, size, length.out = min(size, most)))
+  round(seq.int(1, size, length.out = min(size, most)))
 }
 
 stack_tables <- function(tables) {
@@ -48,10 +48,22 @@ distinct_values <- function(x) {
   if (is.character(x)) unique(cpp_distinct_strings(x)) else unique(x)
 }
 
+# Text that string functions accept: what is not UTF-8 is taken for Latin-1, and
+# accents are joined to their letters. `plain` also undoes full-width forms.
+as_utf8 <- function(x, plain = FALSE) {
+  wide <- grep("[^\001-\177]", x, perl = TRUE, useBytes = TRUE)
+  if (length(wide)) {
+    text <- x[wide]
+    Encoding(text) <- ifelse(validUTF8(text), "UTF-8", "latin1")
+    x[wide] <- utf8::utf8_normalize(enc2utf8(text), map_compat = plain)
+  }
+  x
+}
+
 # f(as.character(x)), computed once for each distinct value.
 map_distinct <- function(x, f) {
   distinct <- distinct_values(x)
-  mapped <- f(as_utf8(as.character(distinct)))
+  mapped <- f(as_utf8(as.character(distinct), plain = TRUE))
   locate <- if (is.character(x)) data.table::chmatch else match
   if (identical(mapped, distinct)) x else mapped[locate(x, distinct)]
 }

@@ -51,8 +51,8 @@ count the same one. PLINK counts by frequency (minor alleles in 1.9, major in
 
 The matrix is turned to the \code{alt} alleles of \code{variants}, going by:
 \enumerate{
-\item The alleles that the file names (\code{.bcor}, \code{.npz}, and pair lists made by
-PLINK 2 or with \verb{in-phase}).
+\item The alleles that the file names as counted: \code{.bcor}, \code{.npz}, and pair
+lists made with \verb{in-phase} or with the default columns of PLINK 2.
 \item \code{counted}, or else PLINK's log if it lies beside the file and is of the
 run that wrote it. Signs that follow frequencies need \code{alt_freq} in
 \code{variants}, or a \code{.bim} file with the \code{.bed} file of the same people.

@@ -150,7 +150,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_call_stats
-Rcpp::NumericMatrix cpp_call_stats(const Rcpp::RawMatrix& packed, int people);
+Rcpp::List cpp_call_stats(const Rcpp::RawMatrix& packed, int people);
 RcppExport SEXP _h2d2r_cpp_call_stats(SEXP packedSEXP, SEXP peopleSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -447,18 +447,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_tidy_rows
-Rcpp::List cpp_tidy_rows(const std::string& file, const std::string& copy, char separator, int width, int skip, const std::vector<std::string>& remarks);
-RcppExport SEXP _h2d2r_cpp_tidy_rows(SEXP fileSEXP, SEXP copySEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP skipSEXP, SEXP remarksSEXP) {
+// cpp_count_fields
+std::vector<int> cpp_count_fields(const Rcpp::CharacterVector& lines, char separator);
+RcppExport SEXP _h2d2r_cpp_count_fields(SEXP linesSEXP, SEXP separatorSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type file(fileSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type copy(copySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type lines(linesSEXP);
+    Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_fields(lines, separator));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_has_only_rows
+bool cpp_has_only_rows(const std::string& path, int skip, char separator, int width, const std::string& header);
+RcppExport SEXP _h2d2r_cpp_has_only_rows(SEXP pathSEXP, SEXP skipSEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP headerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
     Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
     Rcpp::traits::input_parameter< int >::type width(widthSEXP);
-    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
-    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type remarks(remarksSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_tidy_rows(file, copy, separator, width, skip, remarks));
+    Rcpp::traits::input_parameter< const std::string& >::type header(headerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_has_only_rows(path, skip, separator, width, header));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -550,6 +560,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_normal_sizes
+Rcpp::NumericVector cpp_normal_sizes(const Rcpp::NumericVector& log_p);
+RcppExport SEXP _h2d2r_cpp_normal_sizes(SEXP log_pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_p(log_pSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_sizes(log_p));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_kernel_name", (DL_FUNC) &_h2d2r_cpp_kernel_name, 0},
@@ -590,7 +610,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_pack_vcf", (DL_FUNC) &_h2d2r_cpp_pack_vcf, 3},
     {"_h2d2r_cpp_unpack_dosages", (DL_FUNC) &_h2d2r_cpp_unpack_dosages, 1},
     {"_h2d2r_cpp_scatter_entries", (DL_FUNC) &_h2d2r_cpp_scatter_entries, 3},
-    {"_h2d2r_cpp_tidy_rows", (DL_FUNC) &_h2d2r_cpp_tidy_rows, 6},
+    {"_h2d2r_cpp_count_fields", (DL_FUNC) &_h2d2r_cpp_count_fields, 2},
+    {"_h2d2r_cpp_has_only_rows", (DL_FUNC) &_h2d2r_cpp_has_only_rows, 5},
     {"_h2d2r_cpp_distinct_strings", (DL_FUNC) &_h2d2r_cpp_distinct_strings, 1},
     {"_h2d2r_cpp_which_among", (DL_FUNC) &_h2d2r_cpp_which_among, 2},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},
@@ -599,6 +620,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_half_units", (DL_FUNC) &_h2d2r_cpp_half_units, 1},
     {"_h2d2r_cpp_agreeing_share", (DL_FUNC) &_h2d2r_cpp_agreeing_share, 2},
     {"_h2d2r_cpp_refine_scores", (DL_FUNC) &_h2d2r_cpp_refine_scores, 4},
+    {"_h2d2r_cpp_normal_sizes", (DL_FUNC) &_h2d2r_cpp_normal_sizes, 1},
     {NULL, NULL, 0}
 };
 

@@ -54,19 +54,21 @@ Rcpp::RawMatrix cpp_pack_calls(const Rcpp::NumericMatrix& dosages) {
   return packed;
 }
 
-// Columns: allele frequency, missing rate and Hardy-Weinberg p.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_call_stats(const Rcpp::RawMatrix& packed, int people) {
-  const h2d2r::Genotypes genotypes = as_genotypes(packed, people);
-  Rcpp::NumericMatrix stats(packed.ncol(), 3);
-  for (int j = 0; j < packed.ncol(); ++j) {
-    const h2d2r::CallSums& sums = genotypes.sums(j);
-    stats(j, 0) =
+Rcpp::List cpp_call_stats(const Rcpp::RawMatrix& packed, int people) {
+  const int variants = packed.ncol();
+  Rcpp::NumericVector frequency(variants), missing(variants), hwe_p(variants);
+  h2d2r::HardyWeinberg hardy_weinberg;
+  for (int j = 0; j < variants; ++j) {
+    const h2d2r::CallSums sums = h2d2r::count_calls(&packed(0, j), people);
+    frequency[j] =
         sums.called > 0 ? 0.5 * (sums.called + sums.x) / sums.called : NA_REAL;
-    stats(j, 1) = 1.0 * (people - sums.called) / people;
-    stats(j, 2) = h2d2r::hardy_weinberg_p(sums);
+    missing[j] = 1.0 * (people - sums.called) / people;
+    hwe_p[j] = hardy_weinberg.p_value(sums);
   }
-  return stats;
+  return Rcpp::List::create(Rcpp::Named("alt_freq") = frequency,
+                            Rcpp::Named("missing_rate") = missing,
+                            Rcpp::Named("hwe_p") = hwe_p);
 }
 
 // [[Rcpp::export(rng = false)]]

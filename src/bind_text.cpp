@@ -4,32 +4,59 @@
 #include <fstream>
 #include <iterator>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include "text/lines.h"
+namespace {
 
-// The number of `rows`, the lines to `skip`, and the `path` to read them from:
-// `file` or `copy`.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_tidy_rows(const std::string& file, const std::string& copy,
-                         char separator, int width, int skip,
-                         const std::vector<std::string>& remarks) {
-  const h2d2r::TableShape shape{separator, width, skip, remarks};
-  std::ifstream text(file, std::ios::binary);
-  auto count = h2d2r::tidy_rows(text, shape, nullptr);
-  const bool copied = !count;
-  if (copied) {
-    std::ofstream tidy(copy, std::ios::binary);
-    text.clear();
-    count = h2d2r::tidy_rows(text.seekg(0), shape, &tidy);
-    if (!tidy.flush()) Rcpp::stop("the temporary folder is full.");
+// NA if a quote is left open. A space stands for any run of blanks.
+int count_fields(std::string_view line, char separator) {
+  if (separator != ' ' && line.find('"') == line.npos) {
+    return 1 +
+           static_cast<int>(std::count(line.begin(), line.end(), separator));
   }
-  const h2d2r::RowCount found = count.value_or(h2d2r::RowCount{});
-  return Rcpp::List::create(
-      Rcpp::Named("rows") = static_cast<double>(found.rows),
-      Rcpp::Named("skip") = static_cast<double>(found.lines_above),
-      Rcpp::Named("path") = copied ? copy : file);
+  int fields = separator == ' ' ? 0 : 1;
+  bool quoted = false, after_blank = true;
+  for (const char c : line) {
+    const bool blank = c == ' ' || c == '\t';
+    fields +=
+        !quoted && (separator == ' ' ? after_blank && !blank : c == separator);
+    quoted ^= c == '"';
+    after_blank = blank;
+  }
+  return quoted ? NA_INTEGER : fields;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_count_fields(const Rcpp::CharacterVector& lines,
+                                  char separator) {
+  std::vector<int> counts;
+  for (SEXP line : lines) counts.push_back(count_fields(CHAR(line), separator));
+  return counts;
+}
+
+// Whether tidying would leave every line after the first `skip` as it is.
+// [[Rcpp::export(rng = false)]]
+bool cpp_has_only_rows(const std::string& path, int skip, char separator,
+                       int width, const std::string& header) {
+  std::ifstream text(path, std::ios::binary);
+  for (std::string line; std::getline(text, line);) {
+    if (!line.empty() && line.back() == '\r') line.pop_back();
+    const auto has = [&](char c) { return line.find(c) != line.npos; };
+    if (has('\r') || has('\0')) return false;
+    if (skip-- > 0 || line.empty()) continue;
+    unsigned char bits = 0;
+    for (const char c : line) bits |= c;
+    if (bits > 127 || line[0] == '#' || line == header ||
+        (separator == ' ' && (has('\t') || line.back() == ',')) ||
+        count_fields(line, separator) != width) {
+      return false;
+    }
+  }
+  return true;
 }
 
 // unique() for a long vector of few strings, without a table of its length.

@@ -156,3 +156,14 @@ Rcpp::List cpp_refine_scores(const Rcpp::List& present, const Rcpp::List& other,
   return Rcpp::List::create(Rcpp::Named("z") = z, Rcpp::Named("error") = error,
                             Rcpp::Named("moved") = moved);
 }
+
+// |z| from the logarithms of two-sided p-values.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_normal_sizes(const Rcpp::NumericVector& log_p) {
+  return Rcpp::sapply(log_p, [](double value) {
+    const double tail = value - M_LN2;
+    const double z = R::qnorm(tail, 0, 1, 0, 1);
+    // Before version 4.3, R's qnorm() is off in the fifth digit this far out.
+    return z > 27 ? z - (tail - R::pnorm(z, 0, 1, 0, 1)) / z : z;
+  });
+}

@@ -6,6 +6,7 @@
 
 #include "ld/bed.h"
 #include "parallel/tasks.h"
+#include "simd/cpu.h"
 
 namespace h2d2r {
 namespace {
@@ -17,6 +18,13 @@ constexpr std::uint64_t kLowBits = 0x5555555555555555;
 [[gnu::always_inline]] inline int count_bits(std::uint64_t word) {
   return __builtin_popcountll(word);
 }
+
+#ifdef __x86_64__
+bool has_popcnt() {
+  static const bool has = use_popcnt();
+  return has;
+}
+#endif
 
 // The codes of 32 people from `first` on. People past the end are missing.
 std::uint64_t load_codes(const std::uint8_t* packed, int first, int people) {
@@ -31,6 +39,46 @@ std::uint64_t load_codes(const std::uint8_t* packed, int first, int people) {
   }
   const std::uint64_t padding = ~std::uint64_t{0} << (2 * std::max(count, 0));
   return (codes & ~padding) | (kLowBits & padding);
+}
+
+[[gnu::always_inline]] inline CallSums sum_calls(const std::uint8_t* packed,
+                                                 int people) {
+  CallSums sums;
+  for (int first = 0; first < people; first += 32) {
+    const std::uint64_t codes = load_codes(packed, first, people);
+    const std::uint64_t high = codes >> 1;
+    sums.called += count_bits((high | ~codes) & kLowBits);
+    sums.x_squared += count_bits(~(high ^ codes) & kLowBits);
+    sums.x -= 2 * count_bits(high & codes & kLowBits);
+  }
+  sums.x += sums.x_squared;
+  return sums;
+}
+
+#ifdef __x86_64__
+[[gnu::target("popcnt")]] CallSums sum_calls_popcnt(const std::uint8_t* packed,
+                                                    int people) {
+  return sum_calls(packed, people);
+}
+#endif
+
+double hardy_weinberg_p(int observed, int minor, int major) {
+  // Probabilities of heterozygote counts relative to the observed one's. Each
+  // direction ends when its terms no longer matter, or when p underflows.
+  double total = 1;
+  double tail = 1;
+  for (const int step : {2, -2}) {
+    double term = 1;
+    for (int het = observed; term > 1e-12 && term < 1e290; het += step) {
+      term *=
+          step > 0
+              ? 1.0 * (minor - het) * (major - het) / ((het + 1.0) * (het + 2))
+              : het * (het - 1.0) / ((minor - het + 2.0) * (major - het + 2));
+      total += term;
+      if (term <= 1 + 1e-9) tail += term;
+    }
+  }
+  return tail / total;
 }
 
 }  // namespace
@@ -108,6 +156,13 @@ struct GenotypeKernels {
 #endif
 };
 
+CallSums count_calls(const std::uint8_t* packed, int people) {
+#ifdef __x86_64__
+  if (has_popcnt()) return sum_calls_popcnt(packed, people);
+#endif
+  return sum_calls(packed, people);
+}
+
 Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
     : people_(people),
       words_((static_cast<std::size_t>(people) + 63) / 64),
@@ -127,7 +182,7 @@ Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
       calls_[j * words_ + w] = {~(low ^ high), low & high};
       called_[j * words_ + w] = high | ~low;
     }
-    const CallSums sums = sums_[j] = GenotypeKernels::shared_sums(*this, j, j);
+    const CallSums sums = sums_[j] = count_calls(packed, people);
     const double n = sums.called;
     const double spread = n * sums.x_squared - 1.0 * sums.x * sums.x;
     mean_[j] = n > 0 ? sums.x / n : 0;
@@ -138,7 +193,7 @@ Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
 void Genotypes::correlate(int variant, int begin, int end, MissingCalls missing,
                           double* r) const {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("popcnt")) {
+  if (has_popcnt()) {
     GenotypeKernels::correlate_popcnt(*this, variant, begin, end, missing, r);
     return;
   }
@@ -168,26 +223,15 @@ void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,
   });
 }
 
-double hardy_weinberg_p(const CallSums& sums) {
+double HardyWeinberg::p_value(const CallSums& sums) {
   const int observed = sums.called - sums.x_squared;
   const int minor = sums.called - std::abs(sums.x);
-  const int major = 2 * sums.called - minor;
-  // Probabilities of heterozygote counts relative to the observed one's. Each
-  // direction ends when its terms no longer matter, or when p underflows.
-  double total = 1;
-  double tail = 1;
-  for (const int step : {2, -2}) {
-    double term = 1;
-    for (int het = observed; term > 1e-12 && term < 1e290; het += step) {
-      term *=
-          step > 0
-              ? 1.0 * (minor - het) * (major - het) / ((het + 1.0) * (het + 2))
-              : het * (het - 1.0) / ((minor - het + 2.0) * (major - het + 2));
-      total += term;
-      if (term <= 1 + 1e-9) tail += term;
-    }
+  const auto [entry, is_new] =
+      known_[sums.called].try_emplace(std::int64_t{observed} << 32 | minor);
+  if (is_new) {
+    entry->second = hardy_weinberg_p(observed, minor, 2 * sums.called - minor);
   }
-  return tail / total;
+  return entry->second;
 }
 
 }  // namespace h2d2r

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 namespace h2d2r {
@@ -18,6 +19,9 @@ struct CallSums {
   int x = 0;
   int x_squared = 0;
 };
+
+// Of one variant in PLINK's form (see bed.h).
+CallSums count_calls(const std::uint8_t* packed, int people);
 
 // Hard calls as bit planes, so that a product over 64 people takes two
 // population counts.
@@ -59,8 +63,16 @@ class Genotypes {
 void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,
                         int threads, double* r);
 
-// The exact test of Hardy-Weinberg equilibrium (Wigginton et al. 2005).
-double hardy_weinberg_p(const CallSums& sums);
+// The exact test of Hardy-Weinberg equilibrium (Wigginton et al. 2005). A
+// panel's variants share few distinct counts, so results are remembered.
+class HardyWeinberg {
+ public:
+  double p_value(const CallSums& sums);
+
+ private:
+  // By the numbers of people called, then of heterozygotes and minor alleles.
+  std::unordered_map<int, std::unordered_map<std::int64_t, double>> known_;
+};
 
 }  // namespace h2d2r
 

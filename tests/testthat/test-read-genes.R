@@ -64,7 +64,8 @@ test_that("GFF3 gives the genes of the same GTF", {
     "exon 121 130 + Parent=transcript:T", "CDS 105 110 + Parent=transcript:T",
     "lnc_RNA 101 150 + ID=transcript:U;Parent=gene:G",
     "exon 141 150 + Parent=transcript:U", "###",
-    "biological_region 300 400 . logic_name=cpg"
+    "biological_region 300 400 . logic_name=cpg",
+    "##FASTA", ">chr1 a toy", rep(strrep("ACGT", 15), 500)
   )
   gtf <- feature_file(paste0(
     c("exon 101 110", "exon 121 130", "CDS 105 110", "exon 101 110",
@@ -103,4 +104,20 @@ test_that("tables, BED files and GRanges give genes too", {
   skip_if_not_installed("GenomicRanges")
   ranges <- GenomicRanges::GRanges("chr1:11-20:-", type = "gene", gene_id = "A")
   expect_equal(read_genes(ranges), read_genes(table))
+})
+
+test_that("a slip in a feature's type or position loses no exon unseen", {
+  exons <- function(second) {
+    file <- feature_file(paste(c("exon 10 20", second), '+ gene_id "G";'))
+    parts <- read_genes(file)$parts
+    parts$start[parts$part == "exon"]
+  }
+  for (type in c("Exon", "exon.", "\uff45\uff58\uff4f\uff4e")) {
+    expect_equal(exons(paste(type, "50 60")), c(10, 50))
+  }
+  expect_equal(exons("intron 21 49"), 10)
+  for (type in c("exn", "exno", "CD")) {
+    expect_error(exons(paste(type, "50 60")), "misspelt")
+  }
+  expect_error(exons("exon 1.050 1.060"), "whole base pairs")
 })

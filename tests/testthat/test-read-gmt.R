@@ -28,3 +28,8 @@ test_that("a cut GMT file is not read in silence", {
   expect_error(cut(".gmt.gz"), "compressed data end too early")
   expect_warning(cut(".gmt"), "cut short")
 })
+
+test_that("spaces around a gene are not part of its name", {
+  read <- read_gmt(local_text_file("P\tcell cycle\t TP53\tMYC "))
+  expect_equal(c(read), list(P = c("TP53", "MYC")))
+})

@@ -16,8 +16,10 @@ plink2_ld <- function(calls, options, columns = NULL, env = parent.frame()) {
     writeLines(ids, paste0(file, ".vars"))
     return(file)
   }
-  known <- data.frame(ID = ids, REF = "G", ALT = "A", MAJ = major,
-                      NONMAJ = chartr("AG", "GA", major))[c("ID", columns)]
+  known <- data.frame(CHROM = 1, POS = seq_along(ids), ID = ids, REF = "G",
+                      ALT = "A", MAJ = major)
+  place <- if (!grepl("cols=id", options[1])) c("CHROM", "POS")
+  known <- known[c(place, "ID", columns)]
   at <- which(lower.tri(R), arr.ind = TRUE)
   pairs <- cbind(known[at[, 2], , drop = FALSE], known[at[, 1], , drop = FALSE],
                  R[at])
@@ -41,7 +43,9 @@ test_that("PLINK 2's output has the signs of ALT, or is refused", {
     list(c("r-unphased square", "keep-allele-order")),
     list("r-unphased cols=+ref,+alt", c("REF", "ALT", "MAJ")),
     list("r-unphased ref-based cols=+maj", c("REF", "MAJ")),
-    list("r-unphased allow-ambiguous-allele cols=id,ref,alt", c("REF", "ALT"))
+    list("r-unphased allow-ambiguous-allele cols=id,ref,alt", c("REF", "ALT")),
+    list("r-unphased allow-ambiguous-allele cols=id,ref", "REF"),
+    list("r-unphased ref-based allow-ambiguous-allele cols=id,maj", "MAJ")
   )
   for (run in runs) {
     file <- do.call(plink2_ld, c(list(calls), run, env = environment()))

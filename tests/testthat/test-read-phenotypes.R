@@ -32,3 +32,9 @@ test_that("negative numbers as spreadsheets write them are no categories", {
   expect_equal(as_covariate(c("\u22121.5", "\u22122", "3"), 1), c(-1.5, -2, 3))
   expect_error(as_covariate(c("(1.5)", "2-", "3"), 1), "must hold numbers")
 })
+
+test_that("a category that is spelt in two ways is refused", {
+  sex <- replace(rep(c("male", "female"), 4), 1, "Male")
+  expect_error(covariates_from(c("IID sex", paste(ids, sex))),
+               "\"Male\" and \"male\"")
+})

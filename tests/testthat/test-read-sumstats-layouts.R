@@ -85,9 +85,10 @@ tool_rows <- list(
     "{p|.4E} {id} {chr} {pos} {ea} {oa} {z|.4f} ENSG1 9 5 34 {n}"
   ),
   MVP = c(
-    "SNP_ID chrom pos ref alt ea af num_samples or ci pval r2 =",
-    "{id} {chr} {pos} {ref} {alt} {ea} {f|.4g} {n} {exp(b)|.4g}",
-    "{exp(b-1.96*se)|.4g},{exp(b+1.96*se)|.4g} {p|.4g} 0.9"
+    "SNP_ID chrom pos ref alt ea af num_samples case_af num_cases control_af",
+    "num_controls or ci pval r2 q_pval i2 direction =",
+    "{id} {chr} {pos} {ref} {alt} {ea} {f|.4g} {n} 0.5 50000 0.5 150000",
+    "{exp(b)|.4g} {exp(b-1.96*se)|.4g},{exp(b+1.96*se)|.4g} {p|.4g} NA 0.3 0 +-"
   ),
   TwoSampleMR = c(
     "SNP effect_allele.outcome other_allele.outcome beta.outcome se.outcome",

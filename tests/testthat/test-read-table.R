@@ -126,6 +126,29 @@ test_that("a spreadsheet's UTF-16 text is read", {
 test_that("a temporary folder that cannot be written is not the file's fault", {
   file <- withr::local_tempfile(fileext = ".gz")
   data.table::fwrite(list(a = 1:3), file)
-  expect_error(plain_path(file, file.path(tempfile(), "scratch")),
+  expect_error(with_unpacked(file, readLines, file.path(tempfile(), "scratch")),
                "temporary folder", class = "h2d2r_bad_folder")
+})
+
+test_that("a spaced table that passed through a spreadsheet is read", {
+  spaced <- gsub("\t", " ", clean)
+  for (lines in list(paste0(spaced, ","), paste0("\"", spaced, "\""))) {
+    expect_equal(read_table_file(local_text_file(lines)), expected)
+  }
+})
+
+test_that("a spreadsheet's totals are refused, and its errors are no remarks", {
+  expect_error(read_table_file(local_text_file(c(clean, "Total\t6\t-0.5"))),
+               "last row is a total")
+  read <- read_table_file(local_text_file(c(clean, "#REF!\t4\t1")))
+  expect_equal(read$pos, 1:4)
+  expect_equal(normalize_chr(c("#REF!", "\uff12\uff12", "2.2E+01")),
+               c(NA, "22", "22"))
+})
+
+test_that("quoted cells can hold separators, line breaks and accents", {
+  lines <- c("id,note", "a,\"x, y\"", "b,\"one", "two", "three\"",
+             "c,e\u0301")
+  expect_equal(read_table_file(local_text_file(lines))$note,
+               c("x, y", "one\ntwo\nthree", "\u00e9"))
 })
