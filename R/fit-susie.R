@@ -107,6 +107,19 @@ stop_not_susie <- function(...) {
   )
 }
 
-# susieR takes what is not its own fit for a matrix of probabilities.
+# susieR takes what is not its own fit for a matrix or vector of numbers.
 #' @export
 Ops.h2d2 <- function(e1, e2) stop_not_susie("is not a number")
+
+#' @export
+Math.h2d2 <- function(x, ...) stop_not_susie("is not a number")
+
+#' @export
+as.double.h2d2 <- function(x, ...) stop_not_susie("is not a number")
+
+# All of a fit is still a fit, as susie_plot() needs to reach the error above.
+#' @export
+`[.h2d2` <- function(x, ...) {
+  part <- NextMethod()
+  if (identical(names(part), names(x))) x else part
+}

@@ -99,6 +99,10 @@ test_that("susieR's accessors on a fit itself point to as_susie()", {
   expect_error(susieR::susie_get_pip(fit), "as_susie")
   expect_error(susieR::susie_get_cs(fit), "as_susie")
   expect_error(susieR::susie_get_posterior_mean(fit), "as_susie")
+  withr::local_pdf(NULL)
+  for (y in c("PIP", "log10PIP", "z", "z_original")) {
+    expect_error(susieR::susie_plot(fit, y), "as_susie")
+  }
 })
 
 test_that("susieR's arguments are ignored only if the model is the same", {
