@@ -143,9 +143,8 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
         trait_regions(sumstats, state$variants,
                       isTRUE(settings$observed_only))
       regions <- state$regions
-    } else {
-      check_panel_suits(state$variants, shared)
     }
+    check_panel_suits(state$variants, shared, state[["regions"]])
     rm(sumstats)
     variants <- state$variants
     record$seed <- open_run_folder(out_dir, record$seed, list(

@@ -54,7 +54,9 @@ region_locus <- function(variants, ld, options) {
 }
 
 # Stops before a long run if the panel fails at many of the strongest signals.
-check_panel_suits <- function(variants, shared, probes = 10, reach = 250) {
+# `traits` are the regions of a study of several, or NULL.
+check_panel_suits <- function(variants, shared, traits, probes = 10,
+                              reach = 250) {
   options <- run_options(shared$settings)
   if (takes_as_exact(options)) {
     return(invisible())
@@ -66,8 +68,14 @@ check_panel_suits <- function(variants, shared, probes = 10, reach = 250) {
     lead <- which.max(size)
     if (probe > 1 && size[lead] < significant_z) break
     near <- max(lead - reach, 1):min(lead + reach, length(size))
-    size[near] <- -1
     rows <- measured[near]
+    if (!is.null(traits)) {
+      trait <- findInterval(measured[lead], traits$first)
+      rows <- rows[findInterval(rows, traits$first) == trait]
+      # A stretch is probed once, however many traits have a signal there.
+      near <- variants$index[measured] %in% variants$index[rows]
+    }
+    size[near] <- -1
     site <- take_rows(variants, measured[lead])
     ends <- ld_source(shared$panel)$reach(site)
     pos <- variants$pos[rows]

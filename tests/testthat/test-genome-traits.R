@@ -53,3 +53,11 @@ test_that("repeated rows count once, unless they disagree", {
   again$beta <- 2 * again$beta
   expect_error(traits_run(rbind(rows, again)), "G1 has more than one result")
 })
+
+test_that("a panel that does not fit stops the run before any trait", {
+  rows <- catalogue_rows()
+  set.seed(1)
+  rows$beta <- rows$beta * sample(c(-1, 1), nrow(rows), replace = TRUE)
+  error <- expect_error(traits_run(rows), "allele")
+  expect_no_match(conditionMessage(error), "Every region failed")
+})
