@@ -4,7 +4,7 @@
 #'
 #' | `layout` | A row for each | Like |
 #' |---|---|---|
-#' | `"finngen"` | variant | FinnGen's `SUSIE.snp`, less its `alpha` columns |
+#' | `"finngen"` | variant | FinnGen's `SUSIE.snp` |
 #' | `"finngen_sets"` | credible set | FinnGen's `SUSIE.cred` |
 #' | `"eqtl_catalogue"` | set member | eQTL Catalogue `credible_sets` |
 #' | `"plink2"` | variant | Weights for `plink2 --score FILE 1 2 3 header` |
@@ -12,8 +12,10 @@
 #' The panel's counted allele is written as ALT and its other allele as REF, at
 #' the panel's positions. Both archives expect GRCh38, and nothing is lifted.
 #' Posterior means and SDs are per allele. `cs_log10bf` is the signal's Bayes
-#' factor of [as_susie()], averaged over the region's variants. The Catalogue's
-#' `gene_id` repeats the trait's name.
+#' factor of [as_susie()], averaged over the region's variants. `alpha1` to
+#' `alpha10`, or more if a region has more signals, are each variant's share of
+#' a signal's Bayes factors under the prior weights, and 0 for no signal. The
+#' Catalogue's `gene_id` repeats the trait's name.
 #'
 #' The weights are [coef()] of the run, under the names in `run$variants`.
 #' With `cols=+scoresums`, PLINK's sum is the predicted trait up to a constant.
@@ -70,7 +72,10 @@ within_regions <- function(table, regions) {
 }
 
 finngen_variants <- function(run, regions) {
-  variants <- take_rows(run$variants, !is.na(run$variants$pip))
+  spans <- run$study$regions
+  variants <- run$variants
+  variants$row <- sequence(spans$last - spans$first + 1L, spans$first)
+  variants <- take_rows(variants, !is.na(variants$pip))
   set <- match(variants$cs, run$sets$cs)
   variants$cs <- data.table::rowid(run$sets$region)[set]
   # A set's number counts within its own region, also for members beyond it.
@@ -84,8 +89,27 @@ finngen_variants <- function(run, regions) {
     maf = fill_gaps(minor(v$eaf), v$maf), v[c("beta", "se", "p")],
     mean = v$effect, sd = v$effect_sd, prob = v$pip,
     cs = replace(v$cs, is.na(v$cs), -1L),
-    cs_specific_prob = replace(v$pip, is.na(v$cs), NA), lead_r2 = v$lead_r2
+    cs_specific_prob = replace(v$pip, is.na(v$cs), NA), lead_r2 = v$lead_r2,
+    single_effect_shares(run, v)
   )
+}
+
+# A column for each signal of a region, its sets first. `variants` have their
+# `region` and their `row` of the study.
+single_effect_shares <- function(run, variants) {
+  number <- data.table::rowid(run$signals$region)
+  alpha <- matrix(0, nrow(variants), max(number, 10))
+  colnames(alpha) <- paste0("alpha", seq_len(ncol(alpha)))
+  by_region <- split(seq_len(nrow(variants)), variants$region)
+  for (k in which(run$signals$region %in% names(by_region))) {
+    region <- run$signals$region[k]
+    rows <- fitted_rows(run$study, match(region, run$regions$region))
+    odds <- run$evidence[[k]]$lbf + log(run$study$variants$weight[rows])
+    share <- exp(odds - log_sum_exp(stats::na.omit(odds)))
+    at <- by_region[[region]]
+    alpha[at, number[k]] <- share[match(variants$row[at], rows)]
+  }
+  replace(alpha, is.na(alpha), 0)
 }
 
 finngen_sets <- function(run, regions) {

@@ -28,7 +28,7 @@ Writes one tab-separated file of plain text.
 \details{
 \tabular{lll}{
    \code{layout} \tab A row for each \tab Like \cr
-   \code{"finngen"} \tab variant \tab FinnGen's \code{SUSIE.snp}, less its \code{alpha} columns \cr
+   \code{"finngen"} \tab variant \tab FinnGen's \code{SUSIE.snp} \cr
    \code{"finngen_sets"} \tab credible set \tab FinnGen's \code{SUSIE.cred} \cr
    \code{"eqtl_catalogue"} \tab set member \tab eQTL Catalogue \code{credible_sets} \cr
    \code{"plink2"} \tab variant \tab Weights for \verb{plink2 --score FILE 1 2 3 header} \cr
@@ -38,8 +38,10 @@ Writes one tab-separated file of plain text.
 The panel's counted allele is written as ALT and its other allele as REF, at
 the panel's positions. Both archives expect GRCh38, and nothing is lifted.
 Posterior means and SDs are per allele. \code{cs_log10bf} is the signal's Bayes
-factor of \code{\link[=as_susie]{as_susie()}}, averaged over the region's variants. The Catalogue's
-\code{gene_id} repeats the trait's name.
+factor of \code{\link[=as_susie]{as_susie()}}, averaged over the region's variants. \code{alpha1} to
+\code{alpha10}, or more if a region has more signals, are each variant's share of
+a signal's Bayes factors under the prior weights, and 0 for no signal. The
+Catalogue's \code{gene_id} repeats the trait's name.
 
 The weights are \code{\link[=coef]{coef()}} of the run, under the names in \code{run$variants}.
 With \code{cols=+scoresums}, PLINK's sum is the predicted trait up to a constant.

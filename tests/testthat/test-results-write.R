@@ -23,7 +23,7 @@ test_that("FinnGen's tables have its columns, and agree with each other", {
   expect_named(variants, c(
     "trait", "region", "v", "rsid", "chromosome", "position", "allele1",
     "allele2", "maf", "beta", "se", "p", "mean", "sd", "prob", "cs",
-    "cs_specific_prob", "lead_r2"
+    "cs_specific_prob", "lead_r2", paste0("alpha", 1:10)
   ))
   expect_named(sets, c("trait", "region", "cs", "cs_log10bf", "cs_avg_r2",
                        "cs_min_r2", "cs_size"))
@@ -35,6 +35,9 @@ test_that("FinnGen's tables have its columns, and agree with each other", {
   expect_equal(variants$v, paste(22, bim$pos, bim$ref, bim$alt, sep = ":"))
   for (i in seq_len(nrow(sets))) {
     members <- subset(variants, region == sets$region[i] & cs == sets$cs[i])
+    alpha <- paste0("alpha", sets$cs[i])
+    expect_equal(sum(variants[variants$region == sets$region[i], alpha]), 1)
+    expect_lt(max(abs(members[[alpha]] - members$prob)), 0.1)
     index <- match(members$rsid, panel$variants$id)
     r2 <- cor(h2d2r:::panel_genotypes(panel, index))^2
     pairs <- if (length(r2) > 1) r2[upper.tri(r2)] else 1
