@@ -17,20 +17,54 @@ signal_evidence <- function(sampled, likelihood, owner, count) {
   )
 }
 
+# How many of a signal's likeliest variants keep their LD, for colocalize().
+kept_neighbours <- 150
+
+# For each signal, the `index` of those variants and their packed `ld`.
+signal_neighbours <- function(fit, ld) {
+  lapply(signal_bayes_factors(fit), function(factors) {
+    index <- likeliest_variants(factors$lbf)
+    pairs <- which(lower.tri(diag(length(index))), arr.ind = TRUE)
+    r <- cpp_matrix_entries(ld, index[pairs[, 1]], index[pairs[, 2]])
+    list(index = index, ld = pack_correlations(r))
+  })
+}
+
+likeliest_variants <- function(lbf) {
+  utils::head(order(-lbf, na.last = NA), kept_neighbours)
+}
+
+# Two bytes each, since a run holds these for every signal.
+pack_correlations <- function(r) {
+  writeBin(as.integer(round(3e4 * r)), raw(), size = 2, endian = "little")
+}
+
+neighbour_ld <- function(neighbours) {
+  R <- diag(0.5, length(neighbours$index))
+  R[lower.tri(R)] <- readBin(neighbours$ld, 0L, length(R), size = 2,
+                             endian = "little") / 3e4
+  R + t(R)
+}
+
 # For each signal, the log Bayes factor `lbf` of a normal effect at each variant
-# against none, whether that effect would be `positive`, and its prior
+# against none, its score `z` given the other signals, and the effect's prior
 # `variance` in z units. `lbf` is NA where the fit knows nothing of a variant.
 signal_bayes_factors <- function(fit) {
   evidence <- fit$evidence
-  known <- fit$observed | fit$prior$a > 0
+  known <- unname(fit$observed | fit$prior$a > 0)
   Map(function(u, tau, members) {
-    u <- u * evidence$precision / tau
+    u <- replace(u, !known, NA) * evidence$precision / tau
     d <- pmax(evidence$d, 1e-9) * evidence$precision / tau
     best <- members[which.max(u[members]^2 / d[members])]
     variance <- max((u[best] / d[best])^2 - 1 / d[best], 1)
-    lbf <- (u^2 * variance / (1 + d * variance) - log1p(d * variance)) / 2
-    list(lbf = replace(lbf, !known, NA), positive = u > 0, variance = variance)
+    list(lbf = normal_log_bf(u, d, variance), z = u / sqrt(d),
+         variance = variance)
   }, evidence$u, evidence$tau, evidence$groups)
+}
+
+# For a log likelihood of theta u - theta^2 d / 2.
+normal_log_bf <- function(u, d, variance) {
+  (u^2 * variance / (1 + d * variance) - log1p(d * variance)) / 2
 }
 
 log_sum_exp <- function(x) max(x) + log(sum(exp(x - max(x))))

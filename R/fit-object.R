@@ -87,9 +87,9 @@ upgrade_fit <- function(fit) {
   add_effect_counts(fit, notable)
 }
 
-stop_needs_refit <- function(what, kind) {
+stop_needs_refit <- function(what, kind, version = "h2d2r 0.1.0") {
   stop_h2d2(
-    "needs_refit", what, " cannot be had from a ", kind, " made by h2d2r ",
-    "0.1.0, which did not keep enough. Fit the data again."
+    "needs_refit", what, " cannot be had from a ", kind, " made by ", version,
+    ", which did not keep enough. Fit the data again."
   )
 }

@@ -17,24 +17,27 @@ add_effect_counts <- function(fit, notable) {
   fit
 }
 
-# The log Bayes factor for some such effect against none. Half a draw on each
-# side keeps it finite.
-signal_log_bf <- function(fit) {
-  total <- length(fit$draws$start) - 1
-  b <- if (fit$prior$b_method != "learned") fit$prior$b
-  stats::qlogis((fit$p_signal * total + 0.5) / (total + 1)) +
-    stats::qlogis(prior_of_no_signal(sum(fit$prior$a), b, fit$scale$n))
-}
+# The prior variances, in z units, of the effect that a region is tested for.
+tested_variances <- c(16, 64, 256)
 
-# While each `a` is small, the effects are a Poisson process in the log of their
-# scale. A `b` of NULL has the prior of src/model/prior.h.
-prior_of_no_signal <- function(a_sum, b, n) {
-  b <- b %||% exp(seq(0, log(n * max(1, a_sum / 3)), length.out = 48))
-  step <- 0.1
-  scale <- exp(seq(-5, log(n) - step / 2, by = step))
-  laplace_tail <- exp(-negligible_z * sqrt(2 / scale))
-  rate <- step * exp(outer(b - 1, log1p(-scale / n))) %*% laplace_tail
-  min(max(mean(exp(-a_sum * rate)), 1e-12), 1 - 1e-12)
+# The log Bayes factor for an effect at one variant against none at all. It
+# reads each score alone, so its mean under the null is 1 whatever the LD. The
+# posterior will not serve: it credits part of a weak effect to the polygenic
+# background or to negligible ones, and its prior expects several.
+region_log_bf <- function(locus, a) {
+  tested <- which(locus$usable & a > 0)
+  if (length(tested) == 0) {
+    return(0)
+  }
+  squares <- locus$mu[tested]^2 / (1 + locus$own[tested])
+  lbf <- vapply(tested_variances, function(variance) {
+    explained <- squares * variance / (1 + variance)
+    if (is.finite(locus$df)) {
+      explained <- -locus$n * log1p(-pmin(explained / locus$n, 1 - 1e-12))
+    }
+    (explained - log1p(variance)) / 2
+  }, squares)
+  log_sum_exp(lbf + log(proportions(a[tested]) / length(tested_variances)))
 }
 
 # For each region, the least false discovery rate at which it is called. The
@@ -42,7 +45,7 @@ prior_of_no_signal <- function(a_sum, b, n) {
 # more region of each kind so that a small run cannot put it at 0 or 1.
 false_discovery_rates <- function(log_bf) {
   fitted <- which(!is.na(log_bf))
-  bf <- exp(log_bf[fitted])
+  bf <- exp(pmin(log_bf[fitted], 500))
   null <- stats::optimize(function(null) {
     sum(log(null + (1 - null) * bf)) + log(null * (1 - null))
   }, 0:1, maximum = TRUE)$maximum

@@ -2,8 +2,8 @@
 # is by this much.
 least_signal_r <- 0.3
 
-# Adds `signals` to a new fit, and what as_susie() and colocalize() need to
-# its `evidence`.
+# Adds `signals` to a new fit, and what as_susie(), colocalize() and a run's
+# `fdr` need to its `evidence`.
 add_signals <- function(fit, sampled, locus, likelihood, notable) {
   groups <- lapply(sampled$signals, function(signal) {
     sort(sampled$candidates[signal$members])
@@ -38,6 +38,8 @@ add_signals <- function(fit, sampled, locus, likelihood, notable) {
   fit$evidence <- c(fit$evidence, list(
     leads = leads, groups = groups, owner = owner, explains = found$explains
   ), signal_evidence(sampled, likelihood, owner, count))
+  fit$evidence$neighbours <- signal_neighbours(fit, locus$ld)
+  fit$evidence$log_bf <- region_log_bf(locus, fit$prior$a)
   fit
 }
 

@@ -41,9 +41,10 @@
 #' `"failed"` or `"no variants"`), and any error or warning as `note`. `h2` is
 #' on the observed scale; with a `prevalence`, `h2_liability` and its interval
 #' follow. `mean_signals` is the posterior mean number of effects that are not
-#' negligible, `p_signal` the probability of any, and `log_bf` the log Bayes
-#' factor for any. `fdr` is the least false discovery rate over the run at which
-#' the region is called, so `fdr < 0.05` picks eGenes.
+#' negligible, and `p_signal` the probability of any. `log_bf` is the log Bayes
+#' factor against no genetic effect at all, not even a polygenic one. From it,
+#' `fdr` is the least false discovery rate over the run at which the region is
+#' called, so `fdr < 0.05` picks eGenes.
 #'
 #' `qc` has the `id`, `chr`, `pos`, `z` and `reason` of each dropped variant.
 #'

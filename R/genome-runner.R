@@ -90,7 +90,7 @@ region_result <- function(task, shared) {
       status = if (fit$diagnostics$converged) "ok" else "not converged",
       note = if (length(notes)) paste(notes, collapse = " ") else NA_character_,
       mean_signals = sum(fit$pip), p_signal = fit$p_signal,
-      log_bf = signal_log_bf(fit), h2_liability = liability[1],
+      log_bf = fit$evidence$log_bf, h2_liability = liability[1],
       h2_liability_lower = liability[2], h2_liability_upper = liability[3]
     )
   ))

@@ -20,11 +20,25 @@ region_signals <- function(fit, variants, task) {
   table$cs <- replace(seq_along(kept), is.na(table$cs), NA)
   in_fit <- effect_units(fit)[fit$evidence$leads[kept]]
   table[c("effect", "effect_se")] <- table[c("effect", "effect_se")] / in_fit
-  evidence <- lapply(signal_bayes_factors(fit)[kept], function(factors) {
-    list(lbf = factors$lbf[variants$column],
-         positive = factors$positive[variants$column] == (variants$sign > 0))
-  })
+  evidence <- Map(expand_evidence, signal_bayes_factors(fit)[kept],
+                  fit$evidence$neighbours[kept], list(variants))
   list(signals = table, evidence = evidence)
+}
+
+# Gives each of `variants` the evidence and the LD of its tag.
+expand_evidence <- function(factors, neighbours, variants) {
+  if (length(variants$column) == length(factors$lbf)) {
+    return(list(lbf = factors$lbf, z = factors$z, neighbours = neighbours))
+  }
+  lbf <- factors$lbf[variants$column]
+  sign <- variants$sign
+  slot <- match(variants$column, neighbours$index)
+  index <- likeliest_variants(replace(lbf, is.na(slot), NA))
+  R <- neighbour_ld(neighbours)[slot[index], slot[index]] *
+    tcrossprod(sign[index])
+  list(lbf = lbf, z = factors$z[variants$column] * sign,
+       neighbours = list(index = index,
+                         ld = pack_correlations(R[lower.tri(R)])))
 }
 
 # The study's rows that a region was fitted with.

@@ -9,10 +9,11 @@
 #' if most of each lies within the other's region. A fit has no alleles: its
 #' variants are matched by name, and must count the same allele in both.
 #'
-#' A variant with LD but no score is judged by its neighbours' scores. One that
-#' either side knows nothing of is left out of both, so it does not count
-#' against sharing. Where `overlap` is low the likeliest variants were left out,
-#' and the answer rests on their proxies.
+#' A variant that one study did not measure is judged by that study's scores for
+#' its neighbours, through the study's own LD or else the other's; see
+#' `vignette("method")`. So it does not count against sharing. Two variants that
+#' only differ where a study has no data are hard to tell apart, so a high
+#' `PP.H4` is somewhat more often wrong where `overlap` is low.
 #'
 #' @param x,y Each an [h2d2 fit][h2d2-fit] or an [h2d2_run].
 #' @param p1,p2,p12 Numbers: coloc's prior probabilities that a variant affects
@@ -22,12 +23,12 @@
 #' * `region_x`, `lead_x`, `cs_x`, and the same for `y`: the two signals.
 #' * `PP.H0` to `PP.H4`: the probabilities of no effect, one on `x` only, one on
 #'   `y` only, two variants, and one shared variant.
-#' * `variant`: the likeliest shared variant, by its name in `x`, and
-#'   `variant_pp`, its probability if there is one.
+#' * `variant`: the likeliest shared variant, by its name in `x` if it has one,
+#'   and `variant_pp`, its probability if there is one.
 #' * `direction`: `"same"` if its allele that raises `x` raises `y`, or else
 #'   `"opposite"`.
-#' * `n_variants` compared, and `overlap`: the share of a signal's Bayes factors
-#'   that those hold, for whichever of the two has less.
+#' * `n_variants` that both know, and `overlap`: the share of a signal's Bayes
+#'   factors that those hold, for whichever of the two has less.
 #' @references Wallace (2021), \doi{10.1371/journal.pgen.1009440}.
 #' @examplesIf requireNamespace("coloc", quietly = TRUE)
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
@@ -74,7 +75,11 @@ signal_catalogue <- function(x, name) {
   variants <- data.frame(variant = names(fit$cl))
   leads <- fit$evidence$leads
   list(variants = variants, count = min(length(leads), 1), locus = function(i) {
-    list(variants = variants, evidence = signal_bayes_factors(fit),
+    evidence <- signal_bayes_factors(fit)
+    for (k in seq_along(fit$evidence$neighbours)) {
+      evidence[[k]]$neighbours <- fit$evidence$neighbours[[k]]
+    }
+    list(variants = variants, measured = fit$observed, evidence = evidence,
          signals = data.frame(
            region = NA_character_, lead = variants$variant[leads],
            cs = as.character(names(fit$evidence$sets$cs))[seq_along(leads)]
@@ -85,13 +90,15 @@ signal_catalogue <- function(x, name) {
 run_catalogue <- function(run) {
   columns <- c("variant", "chr", "pos", "effect_allele", "other_allele")
   variants <- run$study$variants[columns]
+  measured <- is_measured(run$study$variants)
   signals <- split(seq_len(nrow(run$signals)),
                    match(run$signals$region, run$regions$region))
   at <- as.integer(names(signals))
   regions <- take_rows(run$regions, at)
   list(variants = variants, count = length(at), regions = regions,
        locus = function(i) {
-         list(variants = take_rows(variants, fitted_rows(run$study, at[i])),
+         rows <- fitted_rows(run$study, at[i])
+         list(variants = take_rows(variants, rows), measured = measured[rows],
               span = c(regions$start[i], regions$end[i]),
               evidence = run$evidence[signals[[i]]],
               signals = take_rows(run$signals, signals[[i]]))
@@ -123,33 +130,60 @@ match_alleles <- function(x, y) {
 # A list of rows, one for each pair of the two loci's signals.
 colocalize_loci <- function(x, y, priors) {
   partner <- match_alleles(x$variants, y$variants)
+  in_x <- seq_along(partner)
+  in_y <- match(seq_len(nrow(y$variants)), abs(partner))
+  sign <- fill_gaps(sign(partner[in_y]), rep(1, length(in_y)))
+  ids <- c(x$variants$variant, y$variants$variant[is.na(in_y)])
+  in_y[is.na(in_y)] <- seq_along(ids)[-in_x]
   pairs <- expand.grid(x = signals_within(x, y), y = signals_within(y, x))
+  naming <- c("region", "lead", "cs")
   Map(function(i, j) {
-    first <- x$evidence[[i]]
-    second <- y$evidence[[j]]
-    ours <- which(!is.na(first$lbf + second$lbf[abs(partner)]))
-    theirs <- abs(partner[ours])
-    if (length(ours) == 0) {
-      return(NULL)
+    found <- colocalize_signals(
+      lay_out_signal(x, i, in_x, rep(1, length(in_x)), length(ids)),
+      lay_out_signal(y, j, in_y, sign, length(ids)), ids, priors
+    )
+    if (length(found)) {
+      stats::setNames(c(x$signals[i, naming], y$signals[j, naming], found),
+                      names(no_pairs))
     }
-    result <- coloc::coloc.bf_bf(
-      stats::setNames(first$lbf[ours], ours),
-      stats::setNames(second$lbf[theirs], ours), priors$p1, priors$p2,
-      priors$p12, trim_by_posterior = FALSE
-    )
-    shares <- result$results$SNP.PP.H4.abf
-    best <- which.max(shares)
-    agree <- first$positive[ours[best]] == second$positive[theirs[best]]
-    naming <- c("region", "lead", "cs")
-    row <- c(
-      x$signals[i, naming], y$signals[j, naming],
-      as.list(result$summary)[paste0("PP.H", 0:4, ".abf")],
-      x$variants$variant[ours[best]], shares[best],
-      if (agree == (partner[ours[best]] > 0)) "same" else "opposite",
-      length(ours), min(share_of(first, ours), share_of(second, theirs))
-    )
-    stats::setNames(row, names(no_pairs))
   }, pairs$x, pairs$y)
+}
+
+# The i-th signal as impute_signal() takes it. The locus's variants are `at`
+# these of `size` places, and `sign` turns their alleles.
+lay_out_signal <- function(locus, i, at, sign, size) {
+  signal <- locus$evidence[[i]]
+  place <- function(x) replace(rep(NA, size), at, x)
+  # Earlier runs kept only the scores' signs, and no LD.
+  z <- signal$z %||% (signal$positive - 0.5)
+  near <- signal$neighbours$index
+  c(list(lbf = place(signal$lbf), z = place(z * sign),
+         measured = place(locus$measured)),
+    if (length(near)) {
+      list(near = at[near],
+           ld = neighbour_ld(signal$neighbours) * tcrossprod(sign[near]))
+    })
+}
+
+# The columns of a pair from `PP.H0` on, or NULL if they share no variant.
+colocalize_signals <- function(x, y, ids, priors) {
+  common <- which(!is.na(x$lbf + y$lbf))
+  if (length(common) == 0) {
+    return(NULL)
+  }
+  first <- impute_signal(x, y)
+  second <- impute_signal(y, x)
+  known <- which(!is.na(first$lbf))
+  result <- coloc::coloc.bf_bf(
+    stats::setNames(first$lbf[known], known),
+    stats::setNames(second$lbf[known], known), priors$p1, priors$p2,
+    priors$p12, trim_by_posterior = FALSE
+  )
+  shares <- result$results$SNP.PP.H4.abf
+  best <- known[which.max(shares)]
+  c(as.list(result$summary)[paste0("PP.H", 0:4, ".abf")], ids[best],
+    max(shares), if (first$z[best] * second$z[best] < 0) "opposite" else "same",
+    length(common), min(share_of(x, common), share_of(y, common)))
 }
 
 # The signals of `locus` that lie mostly within the `other`'s region or guests.

@@ -19,12 +19,12 @@ first:
 \item \code{region_x}, \code{lead_x}, \code{cs_x}, and the same for \code{y}: the two signals.
 \item \code{PP.H0} to \code{PP.H4}: the probabilities of no effect, one on \code{x} only, one on
 \code{y} only, two variants, and one shared variant.
-\item \code{variant}: the likeliest shared variant, by its name in \code{x}, and
-\code{variant_pp}, its probability if there is one.
+\item \code{variant}: the likeliest shared variant, by its name in \code{x} if it has one,
+and \code{variant_pp}, its probability if there is one.
 \item \code{direction}: \code{"same"} if its allele that raises \code{x} raises \code{y}, or else
 \code{"opposite"}.
-\item \code{n_variants} compared, and \code{overlap}: the share of a signal's Bayes factors
-that those hold, for whichever of the two has less.
+\item \code{n_variants} that both know, and \code{overlap}: the share of a signal's Bayes
+factors that those hold, for whichever of the two has less.
 }
 }
 \description{
@@ -38,10 +38,11 @@ their panels must be on one genome build and strand. Two signals are paired
 if most of each lies within the other's region. A fit has no alleles: its
 variants are matched by name, and must count the same allele in both.
 
-A variant with LD but no score is judged by its neighbours' scores. One that
-either side knows nothing of is left out of both, so it does not count
-against sharing. Where \code{overlap} is low the likeliest variants were left out,
-and the answer rests on their proxies.
+A variant that one study did not measure is judged by that study's scores for
+its neighbours, through the study's own LD or else the other's; see
+\code{vignette("method")}. So it does not count against sharing. Two variants that
+only differ where a study has no data are hard to tell apart, so a high
+\code{PP.H4} is somewhat more often wrong where \code{overlap} is low.
 }
 \examples{
 \dontshow{if (requireNamespace("coloc", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

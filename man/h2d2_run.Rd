@@ -76,9 +76,10 @@ mismatch \code{tau} and \code{lambda}, a \code{status} (\code{"ok"}, \code{"not 
 \code{"failed"} or \code{"no variants"}), and any error or warning as \code{note}. \code{h2} is
 on the observed scale; with a \code{prevalence}, \code{h2_liability} and its interval
 follow. \code{mean_signals} is the posterior mean number of effects that are not
-negligible, \code{p_signal} the probability of any, and \code{log_bf} the log Bayes
-factor for any. \code{fdr} is the least false discovery rate over the run at which
-the region is called, so \code{fdr < 0.05} picks eGenes.
+negligible, and \code{p_signal} the probability of any. \code{log_bf} is the log Bayes
+factor against no genetic effect at all, not even a polygenic one. From it,
+\code{fdr} is the least false discovery rate over the run at which the region is
+called, so \code{fdr < 0.05} picks eGenes.
 
 \code{qc} has the \code{id}, \code{chr}, \code{pos}, \code{z} and \code{reason} of each dropped variant.
 

@@ -2,13 +2,14 @@
 # coloc.susie() on our fits and on susieR's. Each trait has two causal variants.
 # The second trait shares one with the first, or has a distinct one in LD with
 # it (|r| of 0.3 to 0.9). In the last scenario the two lack different thirds of
-# the variants, in their LD too.
-#   Rscript inst/bench/biology-coloc.R [pairs]
+# the variants, in their LD too. coloc.susie() gives no answer for a pair whose
+# `overlap` is below 0.5, and `overlapping` is colocalize() under that rule.
+#   Rscript inst/bench/biology-coloc.R [pairs] [seed]
 source("inst/bench/common.R")
 print_platform()
 count <- as.integer(c(commandArgs(TRUE), 600)[1])
 n <- 50000
-set.seed(1)
+set.seed(as.integer(c(commandArgs(TRUE)[-1], 2)[1]))
 
 # simulate_locus() gives the noise, and each effect has a z of 4 to 9.
 trait_z <- function(block, causal) {
@@ -27,8 +28,9 @@ fit_both <- function(z, kept, R, panel_size) {
 
 calls_sharing <- function(x, y) {
   by_coloc <- function(x, y) coloc::coloc.susie(x, y)[["summary"]]$PP.H4.abf
+  pairs <- colocalize(x$ours, y$ours)
   shared <- list(
-    colocalize = colocalize(x$ours, y$ours)$PP.H4,
+    colocalize = pairs$PP.H4, overlapping = pairs$PP.H4[pairs$overlap >= 0.5],
     as_susie = by_coloc(as_susie(x$ours), as_susie(y$ours)),
     susieR = by_coloc(x$theirs, y$theirs)
   )

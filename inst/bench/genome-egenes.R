@@ -1,12 +1,12 @@
 # eGenes at a false discovery rate of 5%, against a permutation test. Every
 # other GEUVADIS gene is permuted after its covariates are removed, so it is
 # null.
-#   Rscript inst/bench/genome-egenes.R [genes]
+#   Rscript inst/bench/genome-egenes.R [genes] [seed]
 source("inst/bench/common.R")
 count <- as.integer(c(commandArgs(TRUE), 600)[1])
 panel <- open_panel("chr22")
 window <- 1e5
-set.seed(1)
+set.seed(as.integer(c(commandArgs(TRUE)[-1], 2)[1]))
 data <- h2d2r:::qtl_data(
   shared_file("geuvadis", "genes.50percent.chr22.bed.gz"),
   shared_file("geuvadis", "genes.covariates.pc50.txt.gz"), panel$samples$iid,

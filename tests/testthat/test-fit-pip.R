@@ -1,10 +1,3 @@
-# Draws of n sigma^2 psi, the variances of the effects in z units.
-prior_variances <- function(count, a, b, n) {
-  gammas <- sapply(c(a, b), rgamma, n = count)
-  n * gammas[, seq_along(a), drop = FALSE] / rowSums(gammas) *
-    rexp(count * length(a))
-}
-
 # The posterior on a grid of effects, for one or two variants. The prior is that
 # of independent scales, which the Dirichlet's are when b is large.
 grid_posterior <- function(case) {
@@ -39,14 +32,20 @@ precise_fit <- function(case) {
            control = control)
 }
 
-test_that("PIPs match numerical integration", {
+test_that("PIPs match importance sampling and numerical integration", {
   set.seed(1)
-  for (case in exact_cases()[c("single", "null_pair", "tight_pair")]) {
-    fit <- precise_fit(case)
-    exact <- grid_posterior(case)
-    expect_lt(max(abs(fit$pip - exact$pip)), 0.005)
-    expect_lt(abs(fit$n_signals[["0"]] - exact$none), 0.005)
+  cases <- exact_cases()
+  sampled <- dget(test_path("fixtures", "exact-pips.dput"))
+  expect_named(sampled, names(cases))
+  for (name in names(cases)) {
+    fit <- precise_fit(cases[[name]])
+    expect_lt(max(abs(fit$pip - sampled[[name]])), 0.005, label = name)
     expect_equal(fit$p_signal, sum(fit$n_signals[-1]))
+    if (length(fit$pip) <= 2) {
+      exact <- grid_posterior(cases[[name]])
+      expect_lt(max(abs(fit$pip - exact$pip)), 0.005)
+      expect_lt(abs(fit$n_signals[["0"]] - exact$none), 0.005)
+    }
   }
 })
 
@@ -67,14 +66,27 @@ test_that("PIPs are small where there is no signal, and their error is right", {
   expect_lt(abs(log(sqrt(ratio))), log(1.5))
 })
 
-test_that("the prior probability of no signal matches draws from the prior", {
+test_that("a region's Bayes factor is exact, and averages 1 if null", {
   set.seed(1)
-  a <- rep(0.01, 100)
-  for (b in c(100, 5000)) {
-    variances <- prior_variances(1e4, a, b, 1e4)
-    none <- mean(rowSums(abs(rnorm(1e6) * sqrt(variances)) > 2) == 0)
-    expect_lt(abs(h2d2r:::prior_of_no_signal(1, b, 1e4) - none), 0.02)
+  X <- fam118a$X[1:80, c(1, 300, 600)]
+  y <- rnorm(80) + X[, 2]
+  residual <- resid(lm(y ~ 1))
+  # Under the prior 1 / variance, the trait has a multivariate t distribution.
+  log_density <- function(x, variance) {
+    S <- diag(80) + variance * tcrossprod(scale(x)) / 79
+    -(determinant(S)$modulus + 79 * log(sum(residual * solve(S, residual)))) / 2
   }
+  exact <- outer(1:3, c(16, 64, 256), Vectorize(function(j, variance) {
+    exp(log_density(X[, j], variance) - log_density(X[, j], 0))
+  }))
+  expect_equal(h2d2(X, y, prior_weights = 1:3)$evidence$log_bf,
+               log(sum(rowMeans(exact) * 1:3 / 6)), tolerance = 1e-4)
+
+  weighted_bf <- Vectorize(function(z) {
+    locus <- list(mu = 2 * z, own = 3, usable = TRUE, df = Inf)
+    exp(h2d2r:::region_log_bf(locus, 1) + dnorm(z, log = TRUE))
+  })
+  expect_equal(integrate(weighted_bf, -100, 100)$value, 1, tolerance = 1e-4)
 })
 
 test_that("the false discovery rate holds for normal Bayes factors", {

@@ -34,6 +34,94 @@ test_that("a variant that one study lacks does not count against sharing", {
   expect_equal(best$overlap > 0.9, c(FALSE, TRUE, FALSE))
 })
 
+test_that("an imputed Bayes factor is that of the measured scores", {
+  set.seed(1)
+  z <- 7 * chain_ld[, 20] + drop(rnorm(100) %*% chol(chain_ld))
+  kept <- setdiff(1:100, c(18, 20, 21))
+  signal_of <- function(fit, at) {
+    locus <- h2d2r:::signal_catalogue(fit, "x")$locus(1)
+    h2d2r:::lay_out_signal(locus, 1, at, rep(1, length(at)), 100)
+  }
+  lacking <- signal_of(chain_fit(z, kept), kept)
+  imputed <- h2d2r:::impute_signal(lacking, signal_of(chain_fit(z), 1:100))
+  log_density <- function(S) {
+    -(determinant(S)$modulus + sum(z[kept] * solve(S, z[kept]))) / 2
+  }
+  null <- chain_ld[kept, kept]
+  exact <- sapply(c(18, 20, 21), function(j) {
+    spread <- (max(z[kept]^2) - 1) * tcrossprod(chain_ld[kept, j])
+    log_density(null + spread) - log_density(null)
+  })
+  expect_lt(max(abs(imputed$lbf[-kept] - exact)), 0.5)
+  expect_equal(imputed$lbf[kept], lacking$lbf[kept])
+})
+
+test_that("a shared proxy is no sharing if the other scores deny it", {
+  set.seed(1)
+  # Of the variants that both have, v22 is the strongest in each.
+  x <- chain_fit(18 * chain_ld[, 22], -(20:21))
+  y <- chain_fit(18 * chain_ld[, 21])
+  expect_gt(colocalize(x, y)$PP.H3, 0.99)
+})
+
+test_that("leads that each study alone has are judged by their neighbours", {
+  set.seed(1)
+  pair <- function(R, first, second) {
+    fit <- function(causal, lacked) {
+      z <- setNames(25 * R[, causal], paste0("v", 1:101))
+      h2d2_rss(z[-lacked], R[-lacked, -lacked], 1e5)
+    }
+    colocalize(fit(first, second), fit(second, first))
+  }
+  twins <- pair(chain_ld[c(1:100, 20), c(1:100, 20)], 20, 101)
+  expect_gt(twins$PP.H4, 0.95)
+  expect_equal(twins$direction, "same")
+  expect_gt(pair(0.8^abs(outer(1:101, 1:101, "-")), 20, 30)$PP.H3, 0.99)
+  expect_gt(pair(diag(101), 20, 30)$PP.H3, 0.99)
+})
+
+test_that("a run imputes through the other's LD, whatever its alleles", {
+  set.seed(1)
+  latent <- matrix(rnorm(2000 * 30), 2000) %*% chol(chain_ld[1:30, 1:30]^0.3)
+  calls <- (latent[1:1000, ] > 0) + (latent[1001:2000, ] > 0)
+  R <- cor(calls)
+  run_on <- function(z, kept, turned = integer(), ...) {
+    calls[, turned] <- 2 - calls[, turned]
+    prefix <- local_plink(calls[, kept], pos = kept * 1000,
+                          id = paste0("v", kept))
+    bim <- readLines(paste0(prefix, ".bim"))
+    bim[kept %in% turned] <- sub("A\tG", "G\tA", bim[kept %in% turned])
+    writeLines(bim, paste0(prefix, ".bim"))
+    sumstats <- data.frame(chr = 1, pos = kept * 1000, effect_allele = "A",
+                           other_allele = "G", z = z[kept], n = 1e5)
+    sumstats[1, 3:5] <- list("G", "A", -z[kept[1]])
+    quietly(h2d2_gwas(sumstats, prefix, R_mismatch = "none", ...))
+  }
+  sparse <- run_on(-12 * R[, 15], seq(2, 30, by = 2))
+  dense <- run_on(10 * R[, 15], 1:30, turned = c(13, 14, 15))
+  found <- rbind(colocalize(sparse, dense), colocalize(dense, sparse))
+  expect_true(all(found$PP.H4 > 0.99))
+  expect_equal(found$variant, c("v15", "v15"))
+  expect_equal(found$direction, c("opposite", "opposite"))
+  expect_gt(colocalize(sparse, run_on(10 * R[, 11], 1:30))$PP.H3, 0.99)
+
+  pruned <- run_on(10 * R[, 15], 1:30, turned = 13:15, prune = 0.7)
+  expect_lt(sum(pruned$regions$n_tags), 20)
+  near <- pruned$evidence[[1]]$neighbours
+  tags <- match(pruned$variants$tag, pruned$variants$variant)[near$index]
+  turned <- ifelse(near$index %in% 13:15, -1, 1)
+  expect_equal(h2d2r:::neighbour_ld(near), R[tags, tags] * tcrossprod(turned),
+               tolerance = 1e-3, ignore_attr = TRUE)
+
+  # As runs were stored before they kept any LD.
+  dense$evidence <- lapply(dense$evidence, function(signal) {
+    list(lbf = signal$lbf, positive = signal$z > 0)
+  })
+  whole <- run_on(-10 * R[, 15], 1:30)
+  expect_equal(colocalize(dense, whole)$direction, "opposite")
+  expect_error(colocalize(dense, sparse), class = "h2d2r_needs_refit")
+})
+
 test_that("runs are matched by position and alleles, whatever their panels", {
   set.seed(1)
   calls <- grouped_calls(400, rep(4, 6))
