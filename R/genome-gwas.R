@@ -124,6 +124,7 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
     dots <- list(...)
     for_qc <- names(dots) %in% qc_arguments()
     qc[names(dots)[for_qc]] <- dots[for_qc]
+    record$filters <- Filter(is.atomic, qc)
     settings <- gwas_settings(dots[!seq_along(dots) %in% which(for_qc)], panel)
     shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
                    prune = prune, dentist = dentist)

@@ -39,6 +39,7 @@ h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
     check_number(window, 0)
     check_number(min_maf, 0, 0.5)
     check_number(max_missing, 0, 1)
+    record$filters <- list(min_maf = min_maf, max_missing = max_missing)
     settings <- fit_settings(
       list(...), "h2d2_qtl", h2d2,
       supplied = c("X", "y", "covariates", "prior_weights", "position"),

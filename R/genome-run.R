@@ -48,8 +48,8 @@
 #'
 #' `qc` has the `id`, `chr`, `pos`, `z` and `reason` of each dropped variant.
 #'
-#' Beside the tables, `record` lists the run's `inputs`, its `seed`, the
-#' package's `version`, and the `warnings` other than those about regions.
+#' Beside the tables, `record` lists the run's `inputs`, `filters` and `seed`,
+#' the package's `version`, and the `warnings` other than those about regions.
 #'
 #' A run made by h2d2r 0.1.0 opens, but needs running again for `signals`, PIPs,
 #' effects per allele and `fdr`.

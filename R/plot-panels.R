@@ -7,12 +7,12 @@ association_panel <- function(variants, colours, threshold = 5e-8,
                               y_label = quote(-log[10] ~ italic(p))) {
   variants$y <- variants$height
   variants$label[!is.na(variants$label) & !stands_out(variants$y)] <- ""
-  variants <- take_rows(variants, !is.na(variants$y))
   panel <- if (is.null(variants[["r2"]])) {
     variant_panel(variants, "set") + set_scale(colours, guide = "none")
   } else {
     variants$ld <- cut(variants$r2, c(-Inf, 1:4 / 5, Inf), names(ld_colours))
-    variant_panel(variants, "ld") + ld_scale(anyNA(variants$ld))
+    variant_panel(variants, "ld") +
+      ld_scale(any(is.na(variants$ld) & !is.na(variants$y)))
   }
   panel + threshold_line(threshold) + status_scale(guide = "none") +
     ggplot2::expand_limits(y = 0) +
@@ -28,10 +28,9 @@ probability_labels <- c(cl = "Credible level", pip = "PIP")
 # association_panel() does not.
 probability_panel <- function(variants, colours, probability = "cl",
                               sets = NULL, legend = "Credible set") {
-  variants$y <- pmin(variants[[probability]], 1)
+  variants$y <- replace(pmin(variants[[probability]], 1), variants$pruned, NA)
   variants$label[!is.na(variants$label) & stands_out(variants$height)] <- ""
-  variants <- take_rows(variants, !is.na(variants$y) & !variants$pruned)
-  shapes <- intersect(names(status_shapes), variants$status)
+  shapes <- intersect(names(status_shapes), distinct_values(variants$status))
   variant_panel(variants, "set") +
     set_scale(colours, name = legend, breaks = names(sets),
               labels = unname(sets), guide = key_guide(1, length(sets) > 0)) +
@@ -55,13 +54,15 @@ variant_panel <- function(variants, colour_by) {
   variants$in_set <- !is.na(variants$set)
   # What matters most is drawn last, on top.
   rank <- if (colour_by == "ld") variants$r2 else variants$in_set
-  variants <- take_rows(variants, order(
-    !is.na(variants$label), rank, !variants$faded, na.last = FALSE
-  ))
-  if (nrow(variants) > 1e4) {
-    marked <- variants$in_set | !is.na(variants$label)
-    variants <- take_rows(variants, marked | is_visible(variants, 1200, 300))
+  named <- !is.na(variants$label)
+  rows <- order(named, rank, !variants$faded, na.last = FALSE)
+  rows <- rows[!is.na(variants$y[rows] + variants$pos[rows])]
+  if (length(rows) > 1e4) {
+    rows <- rows[(variants$in_set | named)[rows] | is_visible(
+      on_grid(variants$pos[rows], 1200), on_grid(variants$y[rows], 300)
+    )]
   }
+  variants <- take_rows(variants, rows)
   leads <- which(!is.na(variants$label))
   high <- utils::head(order(-variants$y), 150)
   ggplot2::ggplot(variants, ggplot2::aes(.data$pos, .data$y)) +
@@ -69,25 +70,24 @@ variant_panel <- function(variants, colour_by) {
       ggplot2::aes(
         colour = .data[[colour_by]], shape = .data$status,
         size = I(0.9 + 0.7 * .data$in_set), alpha = I(1 - 0.6 * .data$faded)
-      ), stroke = 0.35, na.rm = TRUE,
+      ), stroke = 0.35,
       show.legend = c(colour = TRUE, shape = TRUE, linetype = FALSE)
     ) +
     plot_theme() +
     if (length(leads)) {
       list(
         ggplot2::geom_point(data = take_rows(variants, leads), shape = 1,
-                            size = 2.8, stroke = 0.4, na.rm = TRUE),
+                            size = 2.8, stroke = 0.4),
         point_labels(take_rows(variants, union(leads, high)),
                      nudge_y = 0.06 * max(variants$y))
       )
     }
 }
 
-# The last point in each cell of a fine grid. These look like millions, and draw
-# at once.
-is_visible <- function(points, columns, rows) {
-  cell <- on_grid(points$pos, columns) * (rows + 1) + on_grid(points$y, rows)
-  !duplicated(cell, fromLast = TRUE)
+# The last point in each unit square. On a fine grid these look like millions,
+# and draw at once.
+is_visible <- function(x, y) {
+  !duplicated(as.integer(1e4 * round(x) + round(y)), fromLast = TRUE)
 }
 
 # Whole numbers from 0 to `steps` that span `ends`.

@@ -1,7 +1,7 @@
 #' Plot a genome-wide run
 #'
 #' Draws association above and credible levels below. Members of credible sets
-#' are coloured by set, and the leads of the eight strongest are named.
+#' are coloured by set, and up to eight of the strongest leads are named.
 #' [plot_locus()] draws one region, and explains the marks.
 #'
 #' @inheritSection plot_locus Changing a plot
@@ -19,21 +19,18 @@ plot.h2d2_run <- function(x, main = NULL, ..., probability = c("cl", "pip"),
   check_plot_arguments(main, draw, ...)
   probability <- check_choice(probability, names(probability_labels))
   x <- check_run(x)
-  variants <- x$variants
-  require_columns(variants, probability)
-  variants <- plot_variants(variants[intersect(names(variants), c(
-    "variant", "chr", "pos", "region", "z", "p", "n", "cl", "cs", "tag",
-    "observed", probability
-  ))], degrees_of_freedom(x, variants))
+  if (probability == "pip") check_current_run(x, "PIPs")
+  variants <- run_variants(x)
   layout <- genome_layout(variants$chr, variants$pos)
   variants$pos <- layout$pos
   variants$faded <- variants$faded | layout$even & is.na(variants$set)
   leads <- which(!is.na(variants$label))
   leads <- leads[order(-variants$height[leads])]
-  named <- utils::head(leads[!duplicated(variants$label[leads])], 8)
+  named <- leads[stands_out(variants$height[leads])]
+  named <- utils::head(named[!duplicated(variants$label[named])], 8)
   variants$label[setdiff(leads, named)] <- NA
   # In order of position, so that neighbours differ in colour.
-  variants$set <- factor(variants$cs, intersect(x$sets$cs, variants$cs))
+  variants$set <- as_factor(variants$cs, x$sets$cs)
   colours <- colours_of(variants$set)
   sets <- if (length(colours) <= 6) set_entries(variants$set)
   stack_panels(

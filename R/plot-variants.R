@@ -8,8 +8,9 @@
 plot_variants <- function(variants, df) {
   variants$height <- minus_log10_p(variants, df)
   cs <- as.character(variants$cs)
-  sets <- unique(cs[!is.na(cs) & nzchar(cs)])
-  variants$set <- factor(cs, sets[order(nchar(sets), sets, method = "radix")])
+  sets <- setdiff(distinct_values(cs), c(NA, ""))
+  sets <- sets[order(nchar(sets), sets, method = "radix")]
+  variants$set <- as_factor(cs, sets)
 
   members <- which(!is.na(variants$set))
   members <- members[order(-variants$cl[members], -abs(variants$z[members]))]
@@ -31,6 +32,22 @@ plot_variants <- function(variants, df) {
   variants
 }
 
+# factor() of text, which is slow on millions of rows.
+as_factor <- function(text, levels) {
+  structure(data.table::chmatch(as.character(text), levels), levels = levels,
+            class = "factor")
+}
+
+# plot_variants() of a run, with only the columns that plots need.
+run_variants <- function(run, rows = NULL) {
+  variants <- run$variants[intersect(names(run$variants), c(
+    "variant", "chr", "pos", "region", "z", "p", "n", "cl", "pip", "cs", "tag",
+    "observed"
+  ))]
+  if (!is.null(rows)) variants <- take_rows(variants, rows)
+  plot_variants(variants, degrees_of_freedom(run, variants))
+}
+
 # A table's own `p` where it is above the floor at which programs cut it off,
 # and otherwise from t, whose logarithm is finite for any z.
 minus_log10_p <- function(variants, df) {
@@ -49,19 +66,20 @@ degrees_of_freedom <- function(x, variants) {
   if (inherits(x, "h2d2")) {
     return(check_fit(x)$df)
   }
-  n <- variants[["n"]]
-  covariates <- 0
-  if (inherits(x, "h2d2_run")) {
-    shared <- x$study$shared
-    if (identical(shared$settings$z_method, "score")) {
-      return(Inf)
-    }
-    if (!is.null(shared$covariates)) covariates <- ncol(shared$covariates)
-    # Format 1 kept sample sizes only with the study.
-    n <- n %||% x$study$variants[["n"]][study_rows(x, variants)] %||%
-      length(shared$samples)
+  shared <- if (inherits(x, "h2d2_run")) x$study$shared
+  if (identical(shared$settings$z_method, "score")) {
+    return(Inf)
   }
-  pmax((n %||% Inf) - 2 - covariates, 1)
+  covariates <- ncol(shared$covariates) %||% 0
+  pmax((sample_sizes(x, variants) %||% Inf) - 2 - covariates, 1)
+}
+
+# A run of format 1 kept them only with its study.
+sample_sizes <- function(x, variants) {
+  variants[["n"]] %||% if (inherits(x, "h2d2_run")) {
+    x$study$variants[["n"]][study_rows(x, variants)] %||%
+      length(x$study$shared$samples)
+  }
 }
 
 study_rows <- function(run, variants) {

@@ -83,8 +83,8 @@ called, so \code{fdr < 0.05} picks eGenes.
 
 \code{qc} has the \code{id}, \code{chr}, \code{pos}, \code{z} and \code{reason} of each dropped variant.
 
-Beside the tables, \code{record} lists the run's \code{inputs}, its \code{seed}, the
-package's \code{version}, and the \code{warnings} other than those about regions.
+Beside the tables, \code{record} lists the run's \code{inputs}, \code{filters} and \code{seed},
+the package's \code{version}, and the \code{warnings} other than those about regions.
 
 A run made by h2d2r 0.1.0 opens, but needs running again for \code{signals}, PIPs,
 effects per allele and \code{fdr}.

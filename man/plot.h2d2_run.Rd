@@ -32,7 +32,7 @@ others would hide are left out.
 }
 \description{
 Draws association above and credible levels below. Members of credible sets
-are coloured by set, and the leads of the eight strongest are named.
+are coloured by set, and up to eight of the strongest leads are named.
 \code{\link[=plot_locus]{plot_locus()}} draws one region, and explains the marks.
 }
 \section{Changing a plot}{

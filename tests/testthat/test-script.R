@@ -31,7 +31,6 @@ test_that("--version gives the package's version", {
 })
 
 test_that("the exit status tells failed regions, errors and bad usage apart", {
-  skip_if_not_installed("knitr")
   phenotypes <- read_table_file(example_path("expression.bed.gz"))[c(1, 8), ]
   phenotypes[1, -(1:6)] <- 0
   file <- withr::local_tempfile(fileext = ".csv")
