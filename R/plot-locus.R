@@ -72,8 +72,7 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
   ))
   first <- studies[[1]]
   if (!is.null(genes)) genes <- genes_for(genes, first$variants)
-  place <- find_place(first$x, first$variants,
-                      first$region %||% first$signal[1], genes, flank)
+  place <- find_place(first, genes, flank)
   place$xlim <- as_xlim(xlim) %||% place$xlim
   studies <- Map(view_study, studies, seq_along(studies), list(place))
 
@@ -145,9 +144,8 @@ view_study <- function(study, i, place) {
     if (is.na(place$chr) && length(unique(variants$chr)) > 1) {
       stop_h2d2("no_position", "The first study has no chromosome. Pass `chr`.")
     }
-    own <- study$region %||% study$signal[1]
-    place$rows <- if (!is.null(own)) {
-      find_place(study$x, variants, own, NULL, 0)$rows
+    place$rows <- if (length(c(study$region, study$signal))) {
+      find_place(study)$rows
     }
   }
   name <- if (nzchar(study$name)) study$name else "`x`"

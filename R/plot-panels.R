@@ -31,9 +31,11 @@ probability_panel <- function(variants, colours, probability = "cl",
   variants$y <- replace(pmin(variants[[probability]], 1), variants$pruned, NA)
   variants$label[!is.na(variants$label) & stands_out(variants$height)] <- ""
   shapes <- intersect(names(status_shapes), distinct_values(variants$status))
-  variant_panel(variants, "set") +
+  # Once colours repeat, only the labels tell sets apart.
+  has_key <- length(sets) && !anyDuplicated(colours)
+  variant_panel(variants, "set", y_limit = 1) +
     set_scale(colours, name = legend, breaks = names(sets),
-              labels = unname(sets), guide = key_guide(1, length(sets) > 0)) +
+              labels = unname(sets), guide = key_guide(1, has_key)) +
     status_scale(breaks = shapes,
                  guide = key_guide(3, any(shapes != "Measured"))) +
     ggplot2::expand_limits(y = 0:1) +
@@ -49,8 +51,9 @@ stands_out <- function(height) {
 }
 
 # Points at `pos` and `y`, coloured by the factor in column `colour_by`. Those
-# with a `label`, even an empty one, are ringed.
-variant_panel <- function(variants, colour_by) {
+# with a `label`, even an empty one, are ringed, and named above unless they
+# are near `y_limit`.
+variant_panel <- function(variants, colour_by, y_limit = Inf) {
   variants$in_set <- !is.na(variants$set)
   # What matters most is drawn last, on top.
   rank <- if (colour_by == "ld") variants$r2 else variants$in_set
@@ -64,12 +67,13 @@ variant_panel <- function(variants, colour_by) {
   }
   variants <- take_rows(variants, rows)
   leads <- which(!is.na(variants$label))
-  high <- utils::head(order(-variants$y), 150)
+  near <- take_rows(variants, union(leads, utils::head(order(-variants$y), 99)))
+  variants$marked <- variants$in_set | variants$status == "Set aside"
   ggplot2::ggplot(variants, ggplot2::aes(.data$pos, .data$y)) +
     ggplot2::geom_point(
       ggplot2::aes(
         colour = .data[[colour_by]], shape = .data$status,
-        size = I(0.9 + 0.7 * .data$in_set), alpha = I(1 - 0.6 * .data$faded)
+        size = I(0.9 + 0.7 * .data$marked), alpha = I(1 - 0.6 * .data$faded)
       ), stroke = 0.35,
       show.legend = c(colour = TRUE, shape = TRUE, linetype = FALSE)
     ) +
@@ -78,8 +82,8 @@ variant_panel <- function(variants, colour_by) {
       list(
         ggplot2::geom_point(data = take_rows(variants, leads), shape = 1,
                             size = 2.8, stroke = 0.4),
-        point_labels(take_rows(variants, union(leads, high)),
-                     nudge_y = 0.06 * max(variants$y))
+        point_labels(near, nudge_y = max(near$y) *
+                       ifelse(near$y > 0.85 * y_limit, -0.15, 0.06))
       )
     }
 }

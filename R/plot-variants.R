@@ -158,7 +158,9 @@ find_signal <- function(x, signal, regions) {
   } else {
     stop_h2d2("bad_argument", "`signal` needs a fit or a run, not a table.")
   }
-  k <- which(here & (signals$cs %in% signal | signals$lead %in% signal))[1]
+  sets <- signals$cs[here & !is.na(signals$cs)]
+  names <- c(signal, sets[short_set_names(sets) %in% signal])
+  k <- which(here & (signals$cs %in% names | signals$lead %in% names))[1]
   if (is.na(k)) {
     known <- fill_gaps(signals$cs, signals$lead)[here]
     stop_argument("signal", paste0(

@@ -2,21 +2,27 @@
 # perhaps of the `rows` of a whole region, a `variant` to centre on, and the
 # `traits` to prefer where several overlap.
 
-find_place <- function(x, variants, region, genes, flank) {
-  if (is.null(region)) {
+# A study's `region` gives its place, or else its first `signal` does.
+find_place <- function(study, genes = NULL, flank = 0) {
+  variants <- study$variants
+  wanted <- study$region %||% study$signal[1]
+  if (is.null(wanted)) {
     strongest <- which.max(fill_gaps(abs(variants$z), numeric(nrow(variants))))
     return(region_place(variants, strongest))
   }
-  text <- trimws(as_text(region))
-  named_place(variants, text) %||%
-    variant_place(x, variants, text, flank) %||%
+  text <- trimws(as_text(wanted))
+  place <- named_place(variants, text) %||%
+    variant_place(study$x, variants, text, flank) %||%
     gene_place(genes, variants, text, flank) %||%
-    span_place(variants, text, flank) %||%
-    stop_h2d2(
-      "bad_argument", "`region` must name one region, set or variant of `x`, ",
-      "a gene of `genes`, or a span such as \"22:45000000-46000000\", but ",
-      describe_value(region), " is none of these."
-    )
+    span_place(variants, text, flank)
+  if (is.null(place) && is.null(study$region)) {
+    stop_argument("signal", "a set's full name or a signal's lead", wanted)
+  }
+  place %||% stop_h2d2(
+    "bad_argument", "`region` must name one region, set or variant of `x`, a ",
+    "gene of `genes`, or a span such as \"22:45000000-46000000\", but ",
+    describe_value(wanted), " is none of these."
+  )
 }
 
 region_place <- function(variants, row) {
@@ -70,19 +76,16 @@ gene_place <- function(genes, variants, name, flank) {
   }
 }
 
+# Papers and browsers write spans with commas and long dashes.
 span_place <- function(variants, text, flank) {
-  if (!grepl("^[^:]+:[0-9][0-9,.e+ ]*(-|$)", text)) {
-    return(NULL)
+  text <- gsub("\u2013", "-", gsub(",", "", text))
+  if (grepl("^[^:]+: *[0-9][0-9.e+ ]*-", text)) {
+    span <- as_sumstats_region(text)
+    return(list(chr = normalize_chr_like(span$chr, variants$chr),
+                xlim = c(span$start, span$end)))
   }
-  is_span <- grepl(":.*-", text)
-  if (!is_span) text <- sub(":(.*)", ":\\1-\\1", text)
-  span <- as_sumstats_region(text)
-  chr <- normalize_chr_like(span$chr, variants$chr)
-  if (is_span) {
-    list(chr = chr, xlim = c(span$start, span$end))
-  } else {
-    place_around(variants, chr, span$start, flank)
-  }
+  site <- parse_variant_ids(text)
+  if (!is.na(site$pos)) place_around(variants, site$chr, site$pos, flank)
 }
 
 # `ends` and their flanks, as far as there are variants.

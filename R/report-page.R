@@ -144,9 +144,9 @@ run_facts <- function(run) {
   settings$control <- settings$control[c("chains", "cl_mcse", "max_sweeps")]
   c(
     run$record$inputs,
-    `files of genotypes or LD` = enumerate(basename(
+    `files of genotypes or LD` = enumerate(unique(basename(
       as.character(shared$panel$files$path)
-    )),
+    ))),
     n = paste(unique(format_count(n)), collapse = " to "),
     seed = run$record$seed, `version of h2d2r` = run$record$version,
     rapply(settings, enumerate)

@@ -61,7 +61,8 @@ test_that("a QTL run has the statistics of lm()", {
   expect_equal(log(abs(unlist(row[c("beta", "se", "z", "p")]))),
                log(abs(expected)), tolerance = 1e-5, ignore_attr = TRUE)
   expect_equal(row$eaf, mean(x) / 2)
-  expect_equal(h2d2r:::minus_log10_p(row[c("z", "n")]), -log10(row$p))
+  expect_equal(minus_log10_p(row["z"], degrees_of_freedom(run, row)),
+               -log10(row$p))
   expect_equal(coef(run, row$region), coef(region_fit(run, row$region))[-1],
                ignore_attr = TRUE)
   expect_error(coef(run), "another trait")
@@ -73,7 +74,7 @@ test_that("the summary and the report show signals without a set", {
   expect_output(print(summary(run)), paste0("without a set:.*", lead))
   page <- write_report(run, withr::local_tempfile(fileext = ".html"))
   expect_match(paste(readLines(page), collapse = ""),
-               paste0("Signals without a set.*<td>", lead, ".*Regions that"))
+               paste0("<h2>Signals without a set.*<td>", lead, ".*<h2>Var"))
 })
 
 test_that("a run prints its sets and what it dropped", {

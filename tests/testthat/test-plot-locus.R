@@ -11,6 +11,8 @@ test_that("the locus is chosen by region, set, variant, gene or span", {
   expect_equal(rows(" v20", flank = 8000), 18:22)
   expect_equal(rows("22:45740000", flank = 8000), 18:22)
   expect_equal(rows("chr22:45,732,000-45,748,000"), 18:22)
+  expect_equal(rows("22:45732000\u201345748000"), 18:22)
+  expect_equal(rows("22:45740000:A:G", flank = 8000), 18:22)
   expect_equal(quietly(rows("ABC", genes, flank = 4000)), 9:13)
   expect_error(rows("c"), "must name one region")
   expect_error(rows("21:1-30000000"), "no variants from 1 to 30,000,000")
@@ -89,6 +91,8 @@ test_that("a GWAS stacks over one trait of a QTL run, on one axis", {
   set <- qtl$sets[which.max(qtl$sets$max_abs_z), ]
   alone <- shown(qtl, signal = set$cs, panel = 2)
   expect_equal(alone$cs[which.max(alone$y)], set$cs)
+  expect_equal(shown(qtl, set$region, signal = "CS1", panel = 2), alone)
+  expect_error(shown(qtl, signal = "CS1"), "`signal` must be a set's full name")
 })
 
 test_that("genes have their strand and exons, and loops their set's colour", {
