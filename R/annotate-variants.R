@@ -89,7 +89,7 @@ annotate_variants <- function(x, intervals = NULL, genes = NULL, loops = NULL,
     stop_h2d2("bad_argument", "There is nothing to annotate with. Give ",
               "`intervals`, `genes`, `loops`, `eqtls` or `tables`.")
   }
-  keys <- variants[c("variant", "chr", "pos")]
+  keys <- integer_positions(variants[c("variant", "chr", "pos")])
   if (tags) {
     tag_row <- tag_rows(variants)
     rows <- which(tag_row == seq_along(tag_row))

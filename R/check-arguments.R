@@ -4,7 +4,7 @@ describe_value <- function(x) {
   if (is.null(x)) {
     "NULL"
   } else if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
-    deparse(unname(x))
+    if (is.double(x)) paste(as_text(x)) else deparse(unname(x))
   } else {
     kind <- paste0(class(x)[1], if (is.vector(x) && is.atomic(x)) " vector")
     size <- if (length(dim(x)) > 1) {
@@ -43,7 +43,7 @@ check_number <- function(x, lower = -Inf, upper = Inf, open = FALSE,
   if (!valid) {
     bounds <- paste(
       if (open) c("above", "below") else c("at least", "at most"),
-      c(format(lower), format(upper))
+      as_text(signif(c(lower, upper), 10))
     )[is.finite(c(lower, upper))]
     kind <- if (whole) "one whole number" else "one number"
     wanted <- paste(c(kind, if (length(bounds)) enumerate(bounds)),

@@ -115,7 +115,7 @@ as.data.frame.h2d2 <- function(x,
     pip_mcse = x$diagnostics$pip_mcse,
     explained_by = names(x$cl)[x$evidence$leads[x$evidence$explains]]
   )
-  list2DF(lapply(Filter(Negate(is.null), columns), unname))
+  integer_positions(list2DF(lapply(Filter(Negate(is.null), columns), unname)))
 }
 
 #' @rdname h2d2-fit

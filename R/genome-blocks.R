@@ -41,7 +41,8 @@ ld_blocks <- function(reference, max_r2 = 0.001, min_size = 50, max_size = 8000,
               "reaches `min_maf`.")
   }
   rule <- list(max_r2 = max_r2, min_size = min_size, max_size = max_size)
-  find_blocks(panel, sort_by_position(variants), threads, rule)
+  find_blocks(panel, sort_by_position(variants), threads, rule) |>
+    integer_positions()
 }
 
 default_split_rule <- function() {

@@ -34,7 +34,7 @@ region_columns <- function(table, name, panel) {
     chr = normalize_chr_like(columns$chr, panel$variants$chr),
     start = as_numbers(columns$start, "start"),
     end = as_numbers(columns$end, "end"),
-    name = as.character(pick_column(table, column_synonyms$region) %||% NA)
+    name = as_text(pick_column(table, column_synonyms$region) %||% NA)
   )
 }
 

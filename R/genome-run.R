@@ -126,8 +126,8 @@ new_run <- function(study, results, qc) {
       variants = variants,
       sets = run_sets(take_rows(variants, in_set), set_names, part("sets")),
       regions = data.frame(
-        regions[c("region", "chr", "start", "end")], n_variants = sizes,
-        fitted["n_tags"], n_sets,
+        integer_positions(regions[c("region", "chr", "start", "end")]),
+        n_variants = sizes, fitted["n_tags"], n_sets,
         max_abs_z = as.vector(tapply(
           abs(variants$z[scored]), factor(owner[scored], seq_along(sizes)), max
         )),

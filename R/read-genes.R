@@ -43,7 +43,8 @@ read_genes <- function(source, upstream = 2000, downstream = 500,
   parts <- take_rows(parts, which(parts$start <= parts$end))
   parts$part <- factor(parts$part, gene_parts)
   parts$chr <- genes$chr[parts$gene]
-  structure(list(genes = genes, parts = parts), class = "h2d2_genes")
+  structure(lapply(list(genes = genes, parts = parts), integer_positions),
+            class = "h2d2_genes")
 }
 
 #' @export

@@ -71,5 +71,6 @@ nearest_genes <- function(variants, genes) {
       distance[row] <- min(gaps)
     }
   }
-  data.frame(nearest_gene = genes$gene[nearest], gene_distance = distance)
+  data.frame(nearest_gene = genes$gene[nearest], gene_distance = distance) |>
+    integer_positions()
 }

@@ -80,6 +80,18 @@ fill_gaps <- function(x, other) {
   x
 }
 
+# R prints a double as 3e+07, but an integer in full.
+integer_positions <- function(table) {
+  columns <- c("pos", "position", "start", "end", "gene_distance")
+  for (name in intersect(columns, names(table))) {
+    x <- table[[name]]
+    if (all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)) {
+      table[[name]] <- as.integer(x)
+    }
+  }
+  table
+}
+
 as_result <- function(table, class = NULL) {
   structure(table, row.names = .set_row_names(nrow(table)),
             class = c(class, "data.frame"))

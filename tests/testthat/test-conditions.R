@@ -36,3 +36,25 @@ test_that("round positions are written in full", {
                "at 30000000, p = 5e-08")
   expect_equal(enumerate(c(1e5, 3e7, 1:2), 2), "100000, 30000000 and 2 more")
 })
+
+test_that("round positions print in full in every table", {
+  expect_in_full <- function(x) {
+    printed <- capture_output(print(x), width = 300)
+    expect_match(printed, "40000000")
+    expect_false(grepl("e+07", printed, fixed = TRUE))
+  }
+  fit <- h2d2_rss(c(8, 1), diag(2), 1000, position = c(4e7, 5e7))
+  expect_in_full(summary(fit))
+  expect_in_full(as.data.frame(fit))
+  genes <- read_genes(data.frame(gene = "A", chr = 1, start = 4e7, end = 5e7))
+  expect_in_full(genes$genes)
+  expect_in_full(annotate_variants(variants_at(4e7), genes = genes))
+  out_dir <- withr::local_tempdir()
+  run <- example_run(
+    regions = data.frame(chr = 22, start = 4e7, end = 4.53e7, name = 4e7),
+    out_dir = out_dir
+  )
+  expect_in_full(run$regions)
+  expect_in_full(readLines(file.path(out_dir, "regions.tsv")))
+  expect_error(h2d2_control(threads = 4e7), "not 40000000")
+})
