@@ -51,7 +51,7 @@ plan_sumstats <- function(cells, columns) {
   names <- names(cells)
   keys <- sumstats_keys(names)
   given <- locate_given_columns(columns, names)
-  layouts <- fitting_layouts(keys)
+  layouts <- fitting_layouts(keys, cells)
   at <- Map(function(role, patterns) {
     setdiff(columns_like(patterns, keys), if (!role %in% allele_roles) given)[1]
   }, names(sumstats_synonyms()), sumstats_synonyms())

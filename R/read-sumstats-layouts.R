@@ -5,6 +5,7 @@
 # marks    Columns that the header must all have.
 # unless   Columns that it must not have.
 # order    A pattern for the whole header, with spaces between its names.
+# cells    Patterns for the top cells of columns, which one of them must fit.
 # effect   The role (a1, a2, alt) of the effect allele's column, or "id" for the
 #          ID's last allele, or "none". Layouts that disagree stop the reading.
 # roles    Columns by role. NA empties a role.
@@ -53,8 +54,17 @@ sumstats_layouts <- list(
   `BOLT-LMM, one p-value` = list(marks = "pboltlmm", roles = c(p = "pboltlmm")),
   REGENIE = list(marks = "genpos", unless = "bp|pos|position",
                  roles = c(pos = "genpos")),
-  `REGENIE --htp` = list(marks = c("model", "lcieffect"),
-                         roles = c(test = "model", alt_freq = "aaf")),
+  # Without controls, its count of cases is the sample size.
+  `REGENIE --htp, linear` = list(
+    marks = "lcieffect", cells = c(model = "-LR"),
+    roles = c(beta = "effect", odds_ratio = NA, n = "numcases")
+  ),
+  `REGENIE --htp` = list(
+    marks = c("model", "lcieffect"),
+    roles = c(test = "model", alt_freq = "aaf", beta = NA,
+              odds_ratio = "effect", ci_lower = "lcieffect",
+              ci_upper = "ucieffect")
+  ),
   GEMMA = list(marks = "ps|pwald", unless = "bp|pos|position",
                roles = c(pos = "ps", p = "pwald")),
   `BOLT-LMM, REGENIE, GEMMA` = list(marks = "allele0", effect = "a1"),
@@ -70,7 +80,17 @@ sumstats_layouts <- list(
   ),
   # OR_se is not on the log scale, and is not read.
   GWAMA = list(marks = c("rsnumber", "referenceallele", "nstudies"),
-               roles = c(effect_allele = "referenceallele")),
+               roles = c(effect_allele = "referenceallele"),
+               quirk = "-9 is missing"),
+  # all_meta_N counts studies.
+  `GBMI, COVID-19 HGI` = list(
+    marks = "(all)?invvarmetabeta",
+    roles = c(
+      beta = "(all)?invvarmetabeta", se = "(all)?invvarmetasebeta",
+      p = "(all)?invvarmetap", alt_freq = "allmetaaf",
+      n_cases = "allinvvarmetacases", n_controls = "allinvvarmetacontrols"
+    )
+  ),
   Hail = list(marks = c("locus", "alleles"), effect = "id",
               roles = c(locus = "locus", alleles = "alleles")),
   `Neale lab` = list(
@@ -109,10 +129,12 @@ sumstats_layouts <- list(
              unless = "a[012]|allele[012ab]", effect = "alt")
 )
 
-fitting_layouts <- function(keys) {
+fitting_layouts <- function(keys, cells) {
   has <- function(pattern) any(grepl(whole_key(pattern), keys, perl = TRUE))
+  holds <- function(text, key) any(grepl(text, unlist(cells[keys == key])))
   Filter(function(layout) {
     all(vapply(layout$marks, has, NA)) &&
+      all(unlist(Map(holds, layout$cells, names(layout$cells)))) &&
       !any(vapply(layout$unless, has, NA)) &&
       grepl(layout$order %||% "", paste(keys, collapse = " "))
   }, sumstats_layouts)

@@ -7,6 +7,10 @@ build_sumstats <- function(values, plan, n) {
       numbers_within(values[[role]], headers[[role]], lower, upper)
     }
   }
+  if ("-9 is missing" %in% plan$quirks) {
+    roles <- intersect(c("n", "eaf"), names(values))
+    values[roles] <- lapply(values[roles], function(x) replace(x, x == -9, NA))
+  }
   size <- length(values[[1]])
   variants <- identify_variants(values, headers, plan)
   counts <- allele_counts(number, headers)

@@ -21,6 +21,7 @@
 #' | MTAG | `A1` | the `mtag_` columns are read |
 #' | GCTA-COJO | `refA` | several results |
 #' | BOLT-LMM, REGENIE, GEMMA | `ALLELE1` | |
+#' | REGENIE with `--htp` | `Alt` | `Effect` is an odds ratio, unless linear |
 #' | METAL | `Allele1` | |
 #' | GWAMA | `reference_allele` | |
 #' | SAIGE | `Allele2` | |
@@ -30,6 +31,7 @@
 #' | MVP | `ea` | |
 #' | TwoSampleMR | `effect_allele.outcome` | several results |
 #' | GWAS-VCF, FinnGen, GLGC | `ALT` | |
+#' | GBMI, COVID-19 HGI | `ALT` | |
 #' | eQTL Catalogue | `alt` | a `trait` for each gene |
 #' | Pan-UKB | `alt` | several results |
 #' | Hail | the second of `alleles` | |
@@ -148,6 +150,8 @@ keep_results <- function(sumstats, test, region) {
   reading <- attr(sumstats, "reading")
   tests <- unique(test)
   if (sum(!is.na(tests)) > 1) {
+    # Beside a dominance term, ADD is no longer the test that LD describes.
+    check_additive(tests[name_key(tests) %in% "domdev"])
     unwanted <- c(unwanted, which_not_additive(sumstats, test))
     reading <- paste(reading, "Kept the ADD test only.")
   } else {

@@ -49,6 +49,27 @@ tool_rows <- list(
     "CHROM GENPOS ID ALLELE0 ALLELE1 A1FREQ N TEST BETA SE CHISQ LOG10P =",
     "{chr} {pos} {id} {oa} {ea} {f} {n} ADD {b} {se} {z^2} {-log10(p)}"
   ),
+  `REGENIE --htp` = c(
+    "Name Chr Pos Ref Alt Model Effect LCI_Effect UCI_Effect Pval AAF",
+    "Num_Cases Num_Controls =", "{id} {chr} {pos} {oa} {ea} ADD-WGR-FIRTH",
+    "{exp(b)} {exp(b-1.96*se)} {exp(b+1.96*se)} {p} {f} 50000 150000"
+  ),
+  `REGENIE --htp, linear` = c(
+    "Name Chr Pos Ref Alt Model Effect LCI_Effect UCI_Effect Pval AAF",
+    "Num_Cases Num_Controls =", "{id} {chr} {pos} {oa} {ea} ADD-WGR-LR",
+    "{b} {b-1.96*se} {b+1.96*se} {p} {f} {n} NA"
+  ),
+  GBMI = c(
+    "#CHR POS REF ALT rsid all_meta_AF inv_var_meta_beta inv_var_meta_sebeta",
+    "inv_var_meta_p inv_var_het_p N_case N_ctrl n_dataset =",
+    "{chr} {pos} {oa} {ea} {id} {f} {b|.4e} {se|.4e} {p|.3e} 0.5 50000 150000 9"
+  ),
+  `COVID-19 HGI` = c(
+    "#CHR POS REF ALT all_meta_N all_inv_var_meta_beta all_inv_var_meta_sebeta",
+    "all_inv_var_meta_p all_inv_var_meta_cases all_inv_var_meta_controls",
+    "all_meta_AF rsid =",
+    "{chr} {pos} {oa} {ea} 31 {b|.4e} {se|.4e} {p|.4e} 50000 150000 {f} {id}"
+  ),
   GEMMA = c(
     "chr rs ps n_miss allele1 allele0 af beta se l_remle p_wald =",
     "{chr} {id} {pos} 120 {ea} {oa} {f|.3f} {b|.6e} {se|.6e} 4.3 {p|.6e}"
@@ -236,6 +257,11 @@ test_that("counts and tests are not taken for what they are not", {
     expect_error(read_lines(lines), "additive tests only")
     expect_equal(read_lines(lines, columns = c(test = NA))$z, 2)
   }
+  expect_error(read_lines("SNP A1 TEST z", "rs1 A ADD 2", "rs1 A DOMDEV 1"),
+               "test DOMDEV")
+  gwama <- read_lines("rs_number reference_allele eaf z n_studies n_samples",
+                      "rs1 A -9 2 3 -9")
+  expect_equal(c(gwama$eaf, gwama$n), c(NA_real_, NA))
   expect_error(read_lines("Name Ref Alt Model Effect LCI_Effect Pval",
                           "rs1 A G REC-WGR-LR 1 0.5 0.01"), "additive tests")
 })
