@@ -157,8 +157,12 @@ cpp_count_fields <- function(lines, separator) {
     .Call(`_h2d2r_cpp_count_fields`, lines, separator)
 }
 
-cpp_has_only_rows <- function(path, skip, separator, width, header) {
-    .Call(`_h2d2r_cpp_has_only_rows`, path, skip, separator, width, header)
+cpp_odd_lines <- function(path, skip, separator, width, header) {
+    .Call(`_h2d2r_cpp_odd_lines`, path, skip, separator, width, header)
+}
+
+cpp_replace_lines <- function(path, copy, numbers, texts) {
+    .Call(`_h2d2r_cpp_replace_lines`, path, copy, numbers, texts)
 }
 
 cpp_distinct_strings <- function(x) {

@@ -23,6 +23,10 @@ looks_human <- function(chr) !any(distinct_values(chr) %in% 23:98)
 
 plain_chr <- function(name) {
   name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)
+  # RefSeq's names for the human ones.
+  accessions <- sprintf("NC_%06d", c(1:24, 12920))
+  human <- match(sub("\\.[0-9]+$", "", name), accessions)
+  name <- fill_gaps(c(1:22, "X", "Y", "MT")[human], name)
   numbered <- grep("^[0-9]+(\\.0*|\\.?[0-9]*[eE]\\+[0-9]+)?$", name)
   name[numbered] <- as_text(as.numeric(name[numbered]))
   known <- chromosome_aliases[toupper(name)]

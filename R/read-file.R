@@ -84,10 +84,14 @@ blaming_file <- function(file, code) {
 # Calls read(path) on the file's uncompressed bytes.
 with_unpacked <- function(file, read, scratch = tempfile()) {
   packing <- packing_of(file)
-  if (packing %in% c("none", "utf16")) {
+  if (packing == "none") {
     return(read(normalizePath(file)))
   }
-  input <- open_file(file, "rb")
+  input <- if (packing == "utf16") {
+    rawConnection(charToRaw(paste0(text_lines(file), "\n", collapse = "")))
+  } else {
+    open_file(file, "rb")
+  }
   on.exit(close(input))
   on.exit(unlink(scratch), add = TRUE)
   file.create(scratch, showWarnings = FALSE)
@@ -132,19 +136,20 @@ unsigned_value <- function(bytes) {
 }
 
 ends_its_line <- function(path) {
-  grepl("0[ad](00)?$", as_hex(last_bytes(path, 2)))
+  grepl("0[ad]", as_hex(last_bytes(path, 1)))
 }
 
-# The first `count` lines or, if it is negative, all. No-break spaces come with
-# text copied from a page, and sequences may follow the features of a GFF3 file.
+# The first `count` lines or, if it is negative, all.
 text_lines <- function(file, count = -1) {
   connection <- open_file(file)
   on.exit(close(connection))
-  lines <- as_utf8(blaming_file(file, readLines(connection, count, warn = FALSE,
-                                                skipNul = TRUE)))
-  lines <- gsub("\u00a0", " ", lines, fixed = TRUE)
-  lines[seq_along(lines) == 1] <- sub("^\ufeff", "", lines[1])
-  utils::head(lines, c(which(startsWith(lines, "##FASTA")), length(lines))[1])
+  plain_text(blaming_file(file, readLines(connection, count, warn = FALSE,
+                                          skipNul = TRUE)))
+}
+
+# No-break spaces come with text copied from a page.
+plain_text <- function(lines) {
+  sub("^\ufeff", "", gsub("\u00a0", " ", as_utf8(lines), fixed = TRUE))
 }
 
 # Programs end their last line; people, who write `few` lines, often do not.

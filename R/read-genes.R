@@ -169,7 +169,10 @@ transcript_exons <- function(records) {
   translated <- records$feature %in% c("cds", "stop_codon")
   coding <- span_by(records, replace(transcript, !translated, NA),
                     max(transcript))
-  rows <- which(records$feature == "exon")
+  is_exon <- records$feature == "exon"
+  # Gene finders list only the coding parts of exons.
+  rows <- which(is_exon | records$feature == "cds" &
+                  !transcript %in% transcript[is_exon])
   rows <- rows[order(transcript[rows], records$start[rows])]
   transcript <- transcript[rows]
   list2DF(list(

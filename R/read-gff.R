@@ -31,7 +31,8 @@ gff_fields <- function(table) {
 # is never inside a GTF's quoted value.
 gff_attribute <- function(text, key, mark) {
   pattern <- paste0(if (mark == " ") "\"[^\"]*\"(*SKIP)(*FAIL)|",
-                    "(?:^|;) *", key, mark, "[ \"]*+\\K[^\";]+")
+                    "(?:^|;) *", key, mark,
+                    " *+(?:\"++\\K[^\";][^\"]*|\\K[^\";][^;]*)")
   found <- regexpr(pattern, text, perl = TRUE)
   value <- substr(text, found, found + attr(found, "match.length") - 1)
   replace(value, found < 0, NA)

@@ -24,12 +24,15 @@ table_layout <- function(file, header = TRUE, is_known = NULL) {
 
 head_lines <- 200
 
-# The first lines that hold something, named by their numbers. A VCF may start
-# with thousands of "##" lines.
+# The first lines that hold something: a VCF may start with thousands of "##"
+# lines. They are named by numbers that leave out empty lines, which programs
+# count differently.
 top_lines <- function(file, count = head_lines, most = 2 * count) {
   lines <- text_lines(file, most)
+  is_whole <- length(lines) < most || "##FASTA" %in% lines
+  lines <- lines[nzchar(lines) & !cumsum(lines == "##FASTA")]
   at <- utils::head(which(!is_idle(lines)), count)
-  if (length(at) < count && length(lines) == most) {
+  if (length(at) < count && !is_whole) {
     return(top_lines(file, count, 8 * most))
   }
   if (!length(at)) stop_file(file, "it is empty. ", truncation_advice)

@@ -63,7 +63,7 @@ fill_pairs <- function(pairs, ids, unlisted, file) {
     warn_h2d2(
       "incomplete_ld", "'", file, "' omits ", format_count(sum(is.na(R)) / 2),
       " of ", count_of(choose(length(ids), 2), "pair"), ", which are left NA. ",
-      "Have PLINK write a square matrix, or pass `unlisted = 0`."
+      "Have PLINK write a square matrix, or call read_ld() with `unlisted = 0`."
     )
   }
   R

@@ -121,7 +121,10 @@ check_unlabelled_signs <- function(origin, file) {
   warn_h2d2("ld_signs", "In '", file, "' ", sign_trouble(origin))
 }
 
-stop_signs <- function(file, origin) stop_file(file, sign_trouble(origin))
+stop_signs <- function(file, origin) {
+  stop_h2d2(c("unknown_signs", "bad_file"), "Cannot read '", file, "': ",
+            sign_trouble(origin))
+}
 
 sign_trouble <- function(origin) {
   paste0(

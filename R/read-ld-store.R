@@ -162,7 +162,16 @@ open_part <- function(part) {
   }
   listed <- if (!is.na(part$variants)) as_ld_variants(part$variants)
   whole <- function() {
-    read_ld(path, listed, counted = if (!is.na(part$counted)) part$counted)
+    tryCatch(
+      read_ld(path, listed, counted = if (!is.na(part$counted)) part$counted),
+      h2d2r_unknown_signs = function(problem) {
+        stop_h2d2(
+          "bad_file", conditionMessage(problem), " Here, `counted` and ",
+          "`variants` are columns of a table given as `reference`, beside ",
+          "`file`."
+        )
+      }
+    )
   }
   format <- ld_format(path)
   if (format == "npz" && !is.null(own <- read_npz_variants(path))) {

@@ -26,13 +26,19 @@ read_table_file <- function(file, header = TRUE, select = NULL, text = NULL,
 }
 
 read_rows <- function(file, layout, ...) {
+  copy <- tempfile()
+  on.exit(unlink(copy))
   with_unpacked(file, function(path) {
-    # Programs write millions of rows that need no tidying.
-    is_tidy <- cpp_has_only_rows(enc2native(path), layout$skip, layout$sep,
-                                 length(layout$names), layout$header_line)
-    lines <- if (!is_tidy) row_lines(file, path, layout)
+    odd <- cpp_odd_lines(enc2native(path), layout$skip, layout$sep,
+                         length(layout$names), layout$header_line)
+    # Most files have no odd line, and are read where they lie.
+    if (length(odd$number)) {
+      tidy <- tidy_rows(odd, layout, file, ends_its_line(path))
+      cpp_replace_lines(enc2native(path), copy, odd$number, tidy) ||
+        stop_no_room(file)
+    }
     table <- blaming_file(file, data.table::fread(
-      file = if (is_tidy) path, text = lines, skip = is_tidy * layout$skip,
+      file = if (length(odd$number)) copy else path, skip = odd$above,
       sep = layout$sep, header = FALSE, ..., na.strings = missing_marks,
       blank.lines.skip = TRUE, dec = ".", integer64 = "double",
       logical01 = FALSE, data.table = FALSE, showProgress = FALSE
@@ -46,32 +52,28 @@ read_rows <- function(file, layout, ...) {
   })
 }
 
-# The table's lines, with all but its rows emptied. Joined files repeat their
-# header, and a whole row of empty cells can be the LD of a constant variant.
-row_lines <- function(file, path, layout) {
-  lines <- tidy_spaced(text_lines(path), layout$sep)
-  lines[seq_along(lines) <= layout$skip | is_comment(lines) |
-          lines == layout$header_line] <- ""
+# Each odd line as a plain row, or emptied. Joined files repeat their header,
+# and a whole row of empty cells can be the LD of a constant variant.
+tidy_rows <- function(odd, layout, file, is_ended) {
+  lines <- tidy_spaced(plain_text(odd$text), layout$sep)
+  lines[is_comment(lines) | lines == layout$header_line] <- ""
   widths <- cpp_count_fields(lines, layout$sep)
   # A quoted cell can hold line breaks.
   fits <- widths %in% c(NA, length(layout$names)) |
     cumsum(is.na(widths)) %% 2 == 1
-  odd <- which(!fits)
-  # A footer is words, where a cut row has separators or numbers, or no end.
-  is_footer <- odd > max(0, which(fits)) & ends_its_line(path) &
-    (layout$sep == " " | widths[odd] == 1) &
-    vapply(strsplit(lines[odd], " "), function(x) sum(looks_numeric(x)), 0) <=
-      (layout$sep != " ")
-  line <- odd[!is_footer & !is_idle(lines[odd])][1]
-  if (!is.na(line)) {
+  is_footer <- is_ended & odd$number > max(odd$last, odd$number[fits]) &
+    (layout$sep == " " | widths == 1) &
+    grepl("^\\D*$|[a-z]{4}:? [a-z]{2}|^\\w+: ", lines, perl = TRUE)
+  wrong <- which(!fits & !is_footer & !is_idle(lines))[1]
+  if (!is.na(wrong)) {
     stop_file(
-      file, "line ", line, " has ", count_of(widths[line], "field"), " where ",
-      "the table has ", length(layout$names), ". Give every row the same ",
-      "fields and one kind of separator, and start remarks with #. ",
-      truncation_advice
+      file, "line ", odd$number[wrong], " has ",
+      count_of(widths[wrong], "field"), " where the table has ",
+      length(layout$names), ". Give every row the same fields and one kind of ",
+      "separator, and start remarks with #. ", truncation_advice
     )
   }
-  c(replace(lines, odd, ""), "")
+  replace(lines, !fits, "")
 }
 
 missing_marks <- c("NA", "", "#NA", "#N/A", "N/A", "n/a", "na", "NULL")

@@ -54,6 +54,7 @@ matter. Without a header, the columns are \code{V1}, \code{V2} and so on.
    MTAG \tab \code{A1} \tab the \code{mtag_} columns are read \cr
    GCTA-COJO \tab \code{refA} \tab several results \cr
    BOLT-LMM, REGENIE, GEMMA \tab \code{ALLELE1} \tab  \cr
+   REGENIE with \code{--htp} \tab \code{Alt} \tab \code{Effect} is an odds ratio, unless linear \cr
    METAL \tab \code{Allele1} \tab  \cr
    GWAMA \tab \code{reference_allele} \tab  \cr
    SAIGE \tab \code{Allele2} \tab  \cr
@@ -63,6 +64,7 @@ matter. Without a header, the columns are \code{V1}, \code{V2} and so on.
    MVP \tab \code{ea} \tab  \cr
    TwoSampleMR \tab \code{effect_allele.outcome} \tab several results \cr
    GWAS-VCF, FinnGen, GLGC \tab \code{ALT} \tab  \cr
+   GBMI, COVID-19 HGI \tab \code{ALT} \tab  \cr
    eQTL Catalogue \tab \code{alt} \tab a \code{trait} for each gene \cr
    Pan-UKB \tab \code{alt} \tab several results \cr
    Hail \tab the second of \code{alleles} \tab  \cr

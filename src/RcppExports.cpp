@@ -458,9 +458,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_has_only_rows
-bool cpp_has_only_rows(const std::string& path, int skip, char separator, int width, const std::string& header);
-RcppExport SEXP _h2d2r_cpp_has_only_rows(SEXP pathSEXP, SEXP skipSEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP headerSEXP) {
+// cpp_odd_lines
+Rcpp::List cpp_odd_lines(const std::string& path, int skip, char separator, int width, const std::string& header);
+RcppExport SEXP _h2d2r_cpp_odd_lines(SEXP pathSEXP, SEXP skipSEXP, SEXP separatorSEXP, SEXP widthSEXP, SEXP headerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
@@ -468,7 +468,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
     Rcpp::traits::input_parameter< int >::type width(widthSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type header(headerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_has_only_rows(path, skip, separator, width, header));
+    rcpp_result_gen = Rcpp::wrap(cpp_odd_lines(path, skip, separator, width, header));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_replace_lines
+bool cpp_replace_lines(const std::string& path, const std::string& copy, const std::vector<int>& numbers, const std::vector<std::string>& texts);
+RcppExport SEXP _h2d2r_cpp_replace_lines(SEXP pathSEXP, SEXP copySEXP, SEXP numbersSEXP, SEXP textsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type copy(copySEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type texts(textsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_replace_lines(path, copy, numbers, texts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -611,7 +624,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_unpack_dosages", (DL_FUNC) &_h2d2r_cpp_unpack_dosages, 1},
     {"_h2d2r_cpp_scatter_entries", (DL_FUNC) &_h2d2r_cpp_scatter_entries, 3},
     {"_h2d2r_cpp_count_fields", (DL_FUNC) &_h2d2r_cpp_count_fields, 2},
-    {"_h2d2r_cpp_has_only_rows", (DL_FUNC) &_h2d2r_cpp_has_only_rows, 5},
+    {"_h2d2r_cpp_odd_lines", (DL_FUNC) &_h2d2r_cpp_odd_lines, 5},
+    {"_h2d2r_cpp_replace_lines", (DL_FUNC) &_h2d2r_cpp_replace_lines, 4},
     {"_h2d2r_cpp_distinct_strings", (DL_FUNC) &_h2d2r_cpp_distinct_strings, 1},
     {"_h2d2r_cpp_which_among", (DL_FUNC) &_h2d2r_cpp_which_among, 2},
     {"_h2d2r_cpp_parse_variant_ids", (DL_FUNC) &_h2d2r_cpp_parse_variant_ids, 1},

@@ -151,7 +151,7 @@ test_that("faulty sources are named", {
   expect_error(annotate(tables = data.frame(id = "v1", x = "0,5")), "numbers")
   expect_error(annotate(tables = data.frame(id = "v1", x = paste0("g", 1:201))),
                "201 labels")
-  expect_warning(annotate(data.frame("NC_000001.10", 1, 2)), "chromosomes")
+  expect_warning(annotate(data.frame("CM000663.2", 1, 2)), "chromosomes")
   expect_warning(annotate(tables = data.frame(id = "rs1")), "matches 0")
 })
 

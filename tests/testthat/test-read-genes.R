@@ -46,6 +46,8 @@ test_that("names and types are read as GENCODE, Ensembl and UCSC write them", {
                'old_gene_id "B"; gene "A1"; gene_biotype "tRNA";')),
     c("A1", "A", "tRNA")
   )
+  expect_equal(gene('gene_id "A"; gene_name "B;1"; gene_type ""; level 2'),
+               c("B;1", "A", "protein_coding"))
   expect_error(gene("ID=exon1;Parent=T"), "parent T, which is no row's ID")
 })
 
@@ -120,4 +122,10 @@ test_that("a slip in a feature's type or position loses no exon unseen", {
     expect_error(exons(paste(type, "50 60")), "misspelt")
   }
   expect_error(exons("exon 1.050 1.060"), "whole base pairs")
+})
+
+test_that("a transcript without exons has those of its coding sequence", {
+  file <- feature_file(paste(c("CDS 10 20", "CDS 50 60"), '+ gene_id "G";'))
+  expect_equal(bases_by_part(file)[c("coding", "intron")],
+               list(coding = c(10:20, 50:60), intron = 21:49))
 })

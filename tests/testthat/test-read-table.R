@@ -11,7 +11,8 @@ test_that("tables as people save them read like a clean one", {
     gsub("\t", "\u00a0", clean), paste0(clean, c("\t", "", "", "")),
     c("track name=peaks", clean), paste0(clean, c("", "\t", "\t", "\t")),
     c(clean, "# Completed", "Wrote all 3 rows"), append(clean, "#\tnote\t1", 2),
-    c(gsub("\t", " ", clean), "Run finished"), append(clean, clean[1], 3),
+    c(gsub("\t", " ", clean), "Ran 3 tests in 2 s", "Done"),
+    append(clean, clean[1], 3),
     c("# a comment", clean), append(clean, c("", "  "), 2),
     c(paste0("\ufeff", clean[1]), clean[-1], "", "")
   )
@@ -21,6 +22,8 @@ test_that("tables as people save them read like a clean one", {
       expect_equal(read[nzchar(names(read))], expected)
     }
   }
+  mixed <- c(paste0(clean[1], "\r", clean[2]), clean[3:4])
+  expect_equal(read_table_file(local_text_file(mixed)), expected)
   file <- withr::local_tempfile(fileext = ".BGZ")
   for (open in list(gzfile, bzfile, xzfile)) {
     connection <- open(file, "wb")
@@ -65,6 +68,8 @@ test_that("chromosome names have one spelling", {
     normalize_chr(c("chr1", "01", "CHRx", "23", "chrM", "10", "2L", NA)),
     c("1", "1", "X", "X", "MT", "10", "2L", NA)
   )
+  expect_equal(normalize_chr(c("NC_000002.12", "NC_000023.11", "NC_000067.7")),
+               c("2", "X", "NC_000067.7"))
   expect_equal(normalize_chr(c(22, 23)), c("22", "X"))
 })
 
