@@ -99,6 +99,7 @@ on_grid <- function(x, steps, ends = range(x, na.rm = TRUE)) {
   round(steps * (x - ends[1]) / max(diff(ends), 1e-9))
 }
 
+# ggplot2 refuses a scale with no values, as a locus without sets would give.
 set_scale <- function(colours, ...) {
   ggplot2::scale_colour_manual(
     values = c(colours, background_colour), limits = names(colours),

@@ -9,6 +9,9 @@
 #' members, which are stored compressed and need a browser from 2023 or later.
 #' For a paper's figure, use [plot_locus()].
 #'
+#' A run does not see the warnings of an earlier call to [read_sumstats()]. Give
+#' [h2d2_gwas()] the file's path to have those in the report too.
+#'
 #' @param run An [h2d2_run].
 #' @param file String: the path of the page. An existing file is replaced.
 #' @param title String: the page's title.
@@ -72,6 +75,12 @@ report_page <- function(run, title, max_regions) {
       html_facts(format_count(overview$set_aside)),
     `The run` = html_facts(run_facts(run))
   )
+  html_page(title, paste0(overview$headline, "."), sections,
+            region_pages(run, drawn))
+}
+
+html_page <- function(title, headline, sections, extras) {
+  tags <- htmltools::tags
   ids <- paste0("section-", seq_along(sections))
   asset <- function(name) {
     htmltools::includeHTML(system.file("report", name, package = "h2d2r"))
@@ -84,12 +93,12 @@ report_page <- function(run, title, max_regions) {
       tags$title(title), tags$style(asset("report.css"))
     ),
     tags$body(
-      tags$h1(title), tags$p(paste0(overview$headline, ".")),
+      tags$h1(title), tags$p(headline),
       tags$nav(unname(Map(tags$a, href = paste0("#", ids), names(sections)))),
       unname(Map(function(id, heading, content) {
         tags$section(id = id, tags$h2(heading), content)
       }, ids, names(sections), sections)),
-      region_pages(run, drawn), tags$script(asset("report.js"))
+      extras, tags$script(asset("report.js"))
     )
   )
 }
