@@ -85,6 +85,10 @@ cpp_scale_matrix <- function(entries, scale) {
     .Call(`_h2d2r_cpp_scale_matrix`, entries, scale)
 }
 
+cpp_embed_matrix <- function(handle, places, size) {
+    .Call(`_h2d2r_cpp_embed_matrix`, handle, places, size)
+}
+
 cpp_release_matrix <- function(handle) {
     invisible(.Call(`_h2d2r_cpp_release_matrix`, handle))
 }

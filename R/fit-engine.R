@@ -1,25 +1,57 @@
-# The one engine behind every entry point. `mismatch` is the noise model, and
-# `signals` are variants to start from. Returns NULL if the effects run away.
+# The fit of one study. `mismatch` is the noise model, and `signals` are
+# variants to start from. Returns NULL if the effects run away.
 fit_locus <- function(locus, mismatch, signals, options) {
   if (isTRUE(options$observed_only)) locus$candidate <- locus$usable
-  likelihood <- list(mu = locus$mu, w = locus$ld, start = signals,
-                     squares = locus$n, bounded = locus$in_sample)
+  likelihood <- locus_likelihood(locus, mismatch, signals, options)
+  on.exit(release_likelihood(likelihood))
+  locus$polygenic <- likelihood$polygenic
+  sample_locus(locus, likelihood, mismatch, options)
+}
+
+# A Source of src/model/likelihood.h. `widened` is the likelihood before any
+# polygenic background, if that is not the scores and the LD themselves.
+locus_likelihood <- function(locus, mismatch, signals, options) {
+  likelihood <- list(mu = locus$mu, w = locus$ld, start = signals, mixing = 1,
+                     squares = locus$n, bounded = locus$in_sample,
+                     polygenic = 0)
   if (needs_widening(locus, mismatch)) {
     widened <- cpp_widen(locus, mismatch, signals, as.numeric(locus$maf))
-    on.exit(cpp_release_matrix(widened$w))
     likelihood[c(names(widened), "bounded")] <- c(widened, TRUE)
-    options$estimate_residual_variance <- FALSE
+    likelihood$widened <- widened
   }
   background <- if (options$polygenic) {
     cpp_allow_polygenic(likelihood, locus$threads)
   }
   if (!is.null(background)) {
-    on.exit(cpp_release_matrix(background$w), add = TRUE)
     likelihood[c("mu", "w")] <- background[c("mu", "w")]
     likelihood$squares <- locus$n - background$squares
-    locus$polygenic <- background$variance * sum(locus$candidate) / locus$n
+    likelihood$polygenic <- background$variance * sum(locus$candidate) / locus$n
   }
-  sample_locus(locus, likelihood, mismatch, options)
+  likelihood
+}
+
+release_likelihood <- function(likelihood) {
+  if (likelihood$polygenic > 0) cpp_release_matrix(likelihood[["w"]])
+  if (!is.null(likelihood$widened)) cpp_release_matrix(likelihood$widened$w)
+}
+
+# The one engine behind every entry point. `ld` and `gain` are by study, and `n`
+# is the largest study's. Returns NULL if the effects run away.
+run_sampler <- function(sources, ld, gain, n, prior, options,
+                        residual_df = 0) {
+  control <- options$control
+  field <- function(name) unlist(lapply(sources, `[[`, name))
+  cpp_fine_map(
+    list(sources = sources, ld = ld, gain = gain, n = n,
+         start = as.integer(unique(field("start"))),
+         bounded = all(field("bounded")), squares = sum(field("squares")),
+         residual_df = residual_df),
+    prior,
+    c(control, options[c("coverage", "min_abs_corr")],
+      seed = sample.int(.Machine$integer.max, 1)
+    ),
+    progress_reporter(control)
+  )
 }
 
 fit_as_exact <- function(locus, options) {
@@ -49,16 +81,13 @@ sample_locus <- function(locus, likelihood, mismatch, options) {
   }
   locus$liability <- liability_factor(locus$case_fraction, options$prevalence)
   a <- prior_a(locus, options)
-  sampled <- cpp_fine_map(
-    c(likelihood, list(
-      ld = locus$ld, n = locus$n,
-      residual_df = locus$n * options$estimate_residual_variance
-    )),
-    list(a = a, b = prior_b(locus, a, options)),
-    c(control, options[c("coverage", "min_abs_corr")],
-      seed = sample.int(.Machine$integer.max, 1)
-    ),
-    progress_reporter(control)
+  learns_variance <-
+    options$estimate_residual_variance && is.null(likelihood$widened)
+  sampled <- run_sampler(
+    list(likelihood), list(locus$ld), rep(1, length(a)), locus$n,
+    list(a = a, b = prior_b(locus, a, options), correlations = 0,
+         weights = 0:1),
+    options, locus$n * learns_variance
   )
   if (is.null(sampled)) {
     return(NULL)

@@ -174,7 +174,7 @@ print.summary.h2d2 <- function(x, ...) {
 
 print_table <- function(table) {
   levels <- names(table) %in%
-    c("cl", "mcse", "min_abs_corr", "lead_cl", "pip", "probability")
+    c("cl", "mcse", "min_abs_corr", "lead_cl", "lead_pip", "pip", "probability")
   table[levels] <- lapply(table[levels], sprintf, fmt = "%.3f")
   print(table, digits = 3, row.names = FALSE)
 }
@@ -194,8 +194,6 @@ describe_fit <- function(fit) {
     percent <- paste0(formatC(100 * h2, 3, format = "fg", width = 1), "%")
     sprintf("%s (95%% interval %s to %s)", percent[1], percent[2], percent[3])
   }
-  diagnostics <- fit$diagnostics
-  sets <- length(fit$sets$cs)
   c(
     paste0(
       "h2-D2 fit of ", count_of(length(fit$cl), "variant"), ", n = ",
@@ -211,6 +209,14 @@ describe_fit <- function(fit) {
     },
     describe_mismatch(fit$mismatch),
     describe_set_aside(fit),
+    describe_outcome(fit)
+  )
+}
+
+describe_outcome <- function(fit) {
+  diagnostics <- fit$diagnostics
+  sets <- length(fit$sets$cs)
+  c(
     describe_unobserved_leads(seq_len(sets), fit$sets$lead_observed),
     sprintf(
       "%s: largest Monte Carlo error %.4f, largest R-hat %.3f.",

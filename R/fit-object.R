@@ -6,7 +6,7 @@ new_fit <- function(sampled, locus, a, mismatch, options) {
   mean <- sampled$mean / sqrt(locus$n)
   h2 <- summarise_heritability(sampled$explained / locus$n + locus$polygenic)
   fit <- list(
-    cl = named(pmin(abs(sampled$sign), 1)),
+    cl = named(sampled$level),
     pip = named(pmin(pmax(sampled$pip, 0), 1)),
     mean = named(mean),
     sd = named(sqrt(pmax(sampled$square / locus$n - mean^2, 0))),
@@ -50,8 +50,8 @@ b_method <- function(b) {
 }
 
 # Returns the fit in the current layout.
-check_fit <- function(fit, name = "fit") {
-  if (!inherits(fit, "h2d2")) {
+check_fit <- function(fit, name = "fit", joint = FALSE) {
+  if (!inherits(fit, c("h2d2", if (joint) "h2d2_joint"))) {
     stop_argument(name, "a fit from h2d2(), h2d2_ss() or h2d2_rss()", fit)
   }
   if (fit$format_version > fit_format_version) {

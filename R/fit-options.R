@@ -26,6 +26,29 @@ fit_options <- function(frame) {
   options
 }
 
+# fit_options(), and the arguments that only summary statistics have.
+summary_options <- function(frame) {
+  options <- c(fit_options(frame), mget(
+    c("R_finite", "observed_only", "case_fraction"), frame
+  ))
+  check_flag(options$observed_only, "observed_only")
+  options$z_method <-
+    check_choice(frame$z_method, c("wald", "score"), "z_method")
+  options$trusted <- !identical(frame$R_mismatch, "eb") &&
+    check_choice(frame$R_mismatch, c("auto", "none"), "R_mismatch") == "none"
+  options
+}
+
+# summary_options() for a list of h2d2_rss()'s arguments, with its defaults.
+run_options <- function(settings) {
+  frame <- list2env(settings, parent = topenv())
+  defaults <- formals(h2d2_rss)
+  for (name in setdiff(names(defaults), c(names(settings), "..."))) {
+    frame[[name]] <- eval(defaults[[name]], frame)
+  }
+  summary_options(frame)
+}
+
 check_set_rule <- function(coverage, min_abs_corr) {
   check_number(coverage, 0, 1, open = TRUE)
   check_number(min_abs_corr, 0, 1)

@@ -7,7 +7,7 @@ notable_effects <- function(draws) {
   total <- length(draws$start) - 1
   at <- which(abs(draws$theta) > negligible_z)
   list(draw = findInterval(at - 1, draws$start), variant = draws$variant[at],
-       total = total)
+       entry = at, total = total)
 }
 
 add_effect_counts <- function(fit, notable) {

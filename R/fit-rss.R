@@ -109,28 +109,6 @@ h2d2_rss <- function(z = NULL, R = NULL, n = NULL, ..., X = NULL, bhat = NULL,
   fit_summary_locus(locus, options)
 }
 
-# fit_options(), and the arguments that only summary statistics have.
-summary_options <- function(frame) {
-  options <- c(fit_options(frame), mget(
-    c("R_finite", "observed_only", "case_fraction"), frame
-  ))
-  check_flag(options$observed_only, "observed_only")
-  options$z_method <-
-    check_choice(frame$z_method, c("wald", "score"), "z_method")
-  options$trusted <- !identical(frame$R_mismatch, "eb") &&
-    check_choice(frame$R_mismatch, c("auto", "none"), "R_mismatch") == "none"
-  options
-}
-
-# What turns a standardised effect into one per allele. A variant with no score
-# takes it from its frequency, if that is known.
-allele_scale <- function(shat, locus) {
-  scale <- shat * locus$z_unit
-  spread <- sqrt(locus$maf * (1 - locus$maf))
-  fill_gaps(scale, stats::median(scale * spread, na.rm = TRUE) /
-              replace(spread, spread == 0, NA))
-}
-
 as_z_scores <- function(z, bhat, shat) {
   if (is.null(z) == is.null(bhat) || is.null(bhat) != is.null(shat)) {
     stop_h2d2("bad_argument", "Give either `z`, or both `bhat` and `shat`.")
@@ -149,28 +127,4 @@ as_z_scores <- function(z, bhat, shat) {
     "Give standard errors, or NA to leave a variant out."
   )
   list(z = bhat / shat, shat = shat, source = "bhat")
-}
-
-takes_as_exact <- function(options) {
-  options$trusted && !isTRUE(options$R_finite > 0 & options$R_finite < Inf)
-}
-
-fit_summary_locus <- function(locus, options) {
-  locus$case_fraction <- options$case_fraction
-  if (takes_as_exact(options)) {
-    fit <- fit_as_exact(locus, options)
-    if (!is.null(fit)) {
-      return(fit)
-    }
-    warn_h2d2(
-      "runaway", "The LD is indefinite or cannot have produced `z`, so the ",
-      "effects grew without bound. Using R_mismatch = \"auto\" instead."
-    )
-  }
-  stop_fault(input_fault(locus))
-  locus <- diagnose_scores(locus, as_panel_size(options$R_finite, locus))
-  stop_fault(damage_fault(locus))
-  warn_score_error(locus$mismatch)
-  fit_locus(locus, locus$mismatch, locus$diagnosis$signals, options) %||%
-    stop_runaway("`z` and `R`")
 }

@@ -5,16 +5,46 @@ least_signal_r <- 0.3
 # Adds `signals` to a new fit, and what as_susie(), colocalize() and a run's
 # `fdr` need to its `evidence`.
 add_signals <- function(fit, sampled, locus, likelihood, notable) {
-  groups <- lapply(sampled$signals, function(signal) {
-    sort(sampled$candidates[signal$members])
-  })
+  groups <- signal_groups(sampled)
   found <- account_for_associations(fit, groups, locus, likelihood)
   leads <- found$leads
+  signals <- describe_signals(fit, groups, leads, found$r, notable)
+  joint <- joint_effects(leads, likelihood, locus)
+  units <- effect_units(fit)[leads] / sqrt(locus$n)
+  reasons <- why_no_set(fit, signals$probability, leads, c(
+    if (fit$mismatch$verdict == "widened") "LD error",
+    if (fit$h2_polygenic > 0) "the polygenic background"
+  ))
+  fit$signals <- list2DF(lapply(list(
+    lead = names(fit$cl)[leads], probability = signals$probability,
+    lead_pip = fit$pip[leads], z = fit$z[leads],
+    conditional_z = joint$theta / joint$se, effect = joint$theta * units,
+    effect_se = joint$se * units, cs = signals$cs,
+    why_no_set = replace(reasons, !is.na(signals$cs), NA),
+    size = lengths(signals$groups), variants = signals$variants
+  ), unname))
+  fit$evidence <- c(fit$evidence, list(
+    leads = leads, groups = signals$groups, owner = signals$owner,
+    explains = found$explains
+  ), signal_evidence(sampled, likelihood, signals$owner, length(leads)))
+  fit$evidence$neighbours <- signal_neighbours(fit, locus$ld)
+  fit$evidence$log_bf <- region_log_bf(locus, fit$prior$a)
+  fit
+}
+
+signal_groups <- function(sampled) {
+  lapply(sampled$signals, function(signal) {
+    sort(sampled$candidates[signal$members])
+  })
+}
+
+# For each of `leads`, whose LD is in the columns of `r`: its `probability`, its
+# set `cs` and its group. `owner` is each variant's signal.
+describe_signals <- function(fit, groups, leads, r, notable) {
   count <- length(leads)
   groups <- c(groups, as.list(leads[seq_len(count) > length(groups)]))
-  owner <- strongest_column(found$r, least_signal_r)
+  owner <- strongest_column(matrix(as.double(r), length(fit$cl)), least_signal_r)
   owner[unlist(groups)] <- rep(seq_len(count), lengths(groups))
-
   has_set <- seq_len(count) <= length(fit$sets$cs)
   reach <- lapply(seq_len(count), function(i) {
     signal_reach(which(owner == i), fit$pip, notable)
@@ -22,25 +52,13 @@ add_signals <- function(fit, sampled, locus, likelihood, notable) {
   for (i in which(!has_set)) {
     groups[[i]] <- sort(union(leads[i], reach[[i]]$group))
   }
-  probability <- vapply(reach, `[[`, 0, "probability")
-  joint <- joint_effects(leads, likelihood, locus)
-  units <- effect_units(fit)[leads] / sqrt(locus$n)
-  ids <- names(fit$cl)
-  fit$signals <- list2DF(lapply(list(
-    lead = ids[leads], probability = probability, lead_pip = fit$pip[leads],
-    z = fit$z[leads], conditional_z = joint$theta / joint$se,
-    effect = joint$theta * units, effect_se = joint$se * units,
-    cs = replace(seq_len(count), !has_set, NA),
-    why_no_set = replace(why_no_set(fit, probability, leads), has_set, NA),
-    size = lengths(groups),
-    variants = vapply(groups, function(k) paste(ids[k], collapse = ","), "")
-  ), unname))
-  fit$evidence <- c(fit$evidence, list(
-    leads = leads, groups = groups, owner = owner, explains = found$explains
-  ), signal_evidence(sampled, likelihood, owner, count))
-  fit$evidence$neighbours <- signal_neighbours(fit, locus$ld)
-  fit$evidence$log_bf <- region_log_bf(locus, fit$prior$a)
-  fit
+  list(
+    groups = groups, owner = owner, cs = replace(seq_len(count), !has_set, NA),
+    probability = vapply(reach, `[[`, 0, "probability"),
+    variants = vapply(groups, function(k) {
+      paste(names(fit$cl)[k], collapse = ",")
+    }, "")
+  )
 }
 
 # The `leads` of the groups, followed by each significant variant that those
@@ -115,11 +133,7 @@ signal_reach <- function(variants, pip, notable) {
        group = variants[pip[variants] > 0.99 * pip[variants[last]]])
 }
 
-why_no_set <- function(fit, probability, leads) {
-  allowed_for <- c(
-    if (fit$mismatch$verdict == "widened") "LD error",
-    if (fit$h2_polygenic > 0) "the polygenic background"
-  )
+why_no_set <- function(fit, probability, leads, allowed_for) {
   weak <- paste(c("too weak", if (length(allowed_for)) {
     c("given", enumerate(allowed_for))
   }), collapse = " ")

@@ -36,13 +36,6 @@ fit_gwas_region <- function(task, shared) {
        variants = found)
 }
 
-# What h2d2_rss() would make of a run's settings, with its own defaults.
-run_options <- function(settings) {
-  read_options <- h2d2_rss
-  body(read_options) <- quote(summary_options(environment()))
-  do.call(read_options, settings)
-}
-
 region_locus <- function(variants, ld, options) {
   locus <- summary_locus(
     variants$z, variants$n, ld, variants$variant, options$z_method,

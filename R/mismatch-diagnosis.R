@@ -51,6 +51,7 @@ warn_score_error <- function(mismatch) {
 describe_mismatch <- function(mismatch) {
   switch(mismatch$verdict,
     assumed = "LD was taken as exact.",
+    `left out` = "LEFT OUT, since its LD and z-scores are at odds.",
     exact = "LD agrees with the z-scores.",
     paste0(
       mismatch$cause %||% "LD has error",

@@ -5,12 +5,7 @@ max_z <- 3000
 # the argument that gave the scores.
 locus_of_arguments <- function(z, R, X, n, z_method, threads, source = "z") {
   check_variant_count(length(z), source)
-  if (is.null(R) == is.null(X)) {
-    stop_h2d2(
-      "bad_argument", "Give `R`, an LD matrix, or else `X`, the genotypes of ",
-      "a reference panel."
-    )
-  }
+  check_one_ld(R, X)
   if (is.null(X)) {
     R <- as_square_matrix(R, "R", keep_sparse = TRUE)
     variants <- locus_variants(z, R)
@@ -27,6 +22,15 @@ locus_of_arguments <- function(z, R, X, n, z_method, threads, source = "z") {
   }
   summary_locus(unname(z), n, ld, variants, z_method, threads,
                 coarse_rounding(z), source)
+}
+
+check_one_ld <- function(R, X) {
+  if (is.null(R) == is.null(X)) {
+    stop_h2d2(
+      "bad_argument", "Give `R`, an LD matrix, or else `X`, the genotypes of ",
+      "a reference panel."
+    )
+  }
 }
 
 # The SD of the error in z-scores that were rounded to one or two decimals.

@@ -12,7 +12,7 @@
 #' Both functions draw on the variants whose LD the fit keeps: the 250 with the
 #' highest levels, and any others that share a signal.
 #'
-#' @param fit An [h2d2 fit][h2d2-fit].
+#' @param fit An [h2d2 fit][h2d2-fit] or a [joint one][h2d2_joint].
 #' @param coverage Number. The credible level that a set must reach. The default
 #'   is the fit's own.
 #' @param min_abs_corr Number. The least absolute correlation between any two
@@ -37,7 +37,7 @@
 #' @export
 h2d2_get_cs <- function(fit, coverage = fit$sets$requested_coverage,
                         min_abs_corr = fit$sets$min_abs_corr, ...) {
-  fit <- check_fit(fit)
+  fit <- searchable(fit)
   check_dots(list(...), "h2d2_get_cs", c("X", "Xcorr", "n_purity", "dedup"))
   check_set_rule(coverage, min_abs_corr)
   found <- cpp_find_sets(stored_search(fit), coverage, min_abs_corr)
@@ -47,7 +47,7 @@ h2d2_get_cs <- function(fit, coverage = fit$sets$requested_coverage,
 #' @rdname h2d2_get_cs
 #' @export
 credible_level <- function(fit, variants) {
-  fit <- check_fit(fit)
+  fit <- searchable(fit)
   index <- unique(variant_index(fit, variants, "variants"))
   members <- match(index, fit$candidates$index)
   if (anyNA(members)) {
@@ -58,6 +58,19 @@ credible_level <- function(fit, variants) {
   }
   set <- cpp_measure_set(stored_search(fit), members)
   structure(set$level, mcse = set$mcse)
+}
+
+# What the set search reads of a fit. Several studies count as one there.
+searchable <- function(fit) {
+  fit <- check_fit(fit, joint = TRUE)
+  if (!inherits(fit, "h2d2_joint")) {
+    return(fit)
+  }
+  fit <- unclass(fit)
+  fit$cl <- fit$level
+  fit$observed <- rowSums(fit$observed) > 0
+  fit$diagnostics$cl_mcse <- fit$diagnostics$level_mcse
+  fit
 }
 
 variant_index <- function(fit, variants, name) {

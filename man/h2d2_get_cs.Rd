@@ -15,7 +15,7 @@ h2d2_get_cs(
 credible_level(fit, variants)
 }
 \arguments{
-\item{fit}{An \link[=h2d2-fit]{h2d2 fit}.}
+\item{fit}{An \link[=h2d2-fit]{h2d2 fit} or a \link[=h2d2_joint]{joint one}.}
 
 \item{coverage}{Number. The credible level that a set must reach. The default
 is the fit's own.}

@@ -256,6 +256,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_embed_matrix
+SEXP cpp_embed_matrix(SEXP handle, SEXP places, int size);
+RcppExport SEXP _h2d2r_cpp_embed_matrix(SEXP handleSEXP, SEXP placesSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_embed_matrix(handle, places, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_release_matrix
 void cpp_release_matrix(SEXP handle);
 RcppExport SEXP _h2d2r_cpp_release_matrix(SEXP handleSEXP) {
@@ -606,6 +618,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_view_matrix", (DL_FUNC) &_h2d2r_cpp_view_matrix, 1},
     {"_h2d2r_cpp_view_sparse", (DL_FUNC) &_h2d2r_cpp_view_sparse, 1},
     {"_h2d2r_cpp_scale_matrix", (DL_FUNC) &_h2d2r_cpp_scale_matrix, 2},
+    {"_h2d2r_cpp_embed_matrix", (DL_FUNC) &_h2d2r_cpp_embed_matrix, 3},
     {"_h2d2r_cpp_release_matrix", (DL_FUNC) &_h2d2r_cpp_release_matrix, 1},
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
     {"_h2d2r_cpp_combine_columns", (DL_FUNC) &_h2d2r_cpp_combine_columns, 3},

@@ -24,25 +24,57 @@ List wrap_sets(const std::vector<h2d2r::CredibleSet>& sets) {
   return wrapped;
 }
 
-List wrap_fit(const h2d2r::Fit& fit, const Doubles& diagonal) {
+List wrap_draws(const h2d2r::Draws& draws) {
+  return List::create(_["start"] = draws.start,
+                      _["variant"] = to_one_based(draws.variant),
+                      _["theta"] = draws.theta);
+}
+
+// For each entry of the draws, the effect on each study and the pattern.
+SEXP wrap_study_draws(const h2d2r::Draws& draws,
+                      const h2d2r::Patterns& patterns) {
+  if (draws.studies == 1) return R_NilValue;
+  std::vector<int> pattern;
+  pattern.reserve(draws.pattern.size());
+  for (const auto drawn : draws.pattern)
+    pattern.push_back(patterns.index(drawn));
+  return List::create(_["theta"] = Rcpp::NumericMatrix(
+                          draws.studies, pattern.size(), draws.theta.begin()),
+                      _["pattern"] = to_one_based(pattern));
+}
+
+List wrap_fit(const h2d2r::Fit& fit, const h2d2r::Model& model) {
   const h2d2r::Posterior& posterior = fit.posterior;
   const int size = fit.candidates.size();
-  return List::create(
-      _["sign"] = posterior.sign.mean, _["mcse"] = posterior.sign.mcse,
+  Doubles diagonal(model.size());
+  for (int j = 0; j < model.size(); ++j) {
+    diagonal[j] = model.likelihood.pooled_diagonal(j);
+  }
+  List wrapped = List::create(
+      _["sign"] = posterior.sign.mean, _["sign_mcse"] = posterior.sign.mcse,
+      _["level"] = posterior.level.mean, _["mcse"] = posterior.level.mcse,
       _["pip"] = posterior.pip.mean, _["pip_mcse"] = posterior.pip.mcse,
       _["rhat"] = posterior.rhat, _["mean"] = posterior.mean,
       _["square"] = posterior.square, _["b"] = posterior.b,
       _["residual_variance"] = posterior.residual_variance,
-      _["sweeps"] = posterior.sweeps, _["explained"] = fit.explained,
-      _["draws"] =
-          List::create(_["start"] = posterior.draws.start,
-                       _["variant"] = to_one_based(posterior.draws.variant),
-                       _["theta"] = posterior.draws.theta),
+      _["sweeps"] = fit.sweeps, _["explained"] = fit.explained,
+      _["draws"] = wrap_draws(fit.draws),
       _["candidates"] = to_one_based(fit.candidates.variants),
       _["ld"] = Rcpp::NumericMatrix(size, size, fit.candidates.ld.begin()),
       _["sets"] = wrap_sets(fit.sets), _["signals"] = wrap_sets(fit.signals),
       _["diagonal"] = diagonal,
       _["largest_rhat"] = h2d2r::Sampler::kLargestRhat);
+  wrapped["by_study"] = wrap_study_draws(posterior.draws, model.patterns);
+  return wrapped;
+}
+
+std::vector<h2d2r::Source> as_sources(const List& listed) {
+  std::vector<h2d2r::Source> sources;
+  for (const List source : listed) {
+    sources.push_back(
+        {source["mu"], as<MatrixHandle>(source["w"]).get(), source["mixing"]});
+  }
+  return sources;
 }
 
 // A set search on a stored fit.
@@ -69,16 +101,20 @@ struct StoredSearch {
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_fine_map(const Rcpp::List& locus, const Rcpp::List& prior,
                   const Rcpp::List& control, const Rcpp::Function& report) {
-  const h2d2r::Likelihood likelihood{
-      locus["mu"],      *as<MatrixHandle>(locus["w"]),
-      locus["n"],       locus["residual_df"],
-      locus["squares"], locus["bounded"]};
+  const h2d2r::Likelihood likelihood(
+      as_sources(locus["sources"]), locus["gain"],
+      {locus["residual_df"], locus["squares"], locus["bounded"]});
+  const h2d2r::Patterns patterns(likelihood.studies(), prior["correlations"],
+                                 prior["weights"]);
+  h2d2r::StudyLd ld;
+  for (SEXP handle : as<List>(locus["ld"]))
+    ld.push_back(MatrixHandle(handle).get());
   const h2d2r::Prior scales(prior["a"],
                             Rf_isNull(prior["b"])
                                 ? std::nullopt
                                 : std::optional(as<double>(prior["b"])),
-                            likelihood.n);
-  const h2d2r::Model model(likelihood, scales);
+                            locus["n"]);
+  const h2d2r::Model model(likelihood, scales, patterns);
   const h2d2r::Settings settings{
       control["chains"],
       control["threads"],
@@ -92,10 +128,10 @@ SEXP cpp_fine_map(const Rcpp::List& locus, const Rcpp::List& prior,
   };
   try {
     return wrap_fit(
-        h2d2r::fine_map(model, *as<MatrixHandle>(locus["ld"]), settings,
+        h2d2r::fine_map(model, ld, settings,
                         {control["coverage"], control["min_abs_corr"]},
                         from_one_based(locus["start"]), monitor),
-        model.diagonal);
+        model);
   } catch (const h2d2r::Runaway&) {
     return R_NilValue;
   }

@@ -1,5 +1,6 @@
 #include "bind_matrix.h"
 
+#include "model/combined.h"
 #include "model/factor.h"
 #include "model/sparse.h"
 
@@ -26,6 +27,15 @@ SEXP cpp_scale_matrix(const Rcpp::NumericMatrix& entries,
   return as_handle(h2d2r::DenseMatrix::scaled(entries.begin(), scale));
 }
 
+// A view of a matrix among `size` variants, of which its own are `places`.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_embed_matrix(SEXP handle, SEXP places, int size) {
+  return MatrixHandle(
+      h2d2r::embedded(*MatrixHandle(handle), from_one_based(places), size)
+          .release(),
+      true, R_NilValue, handle);
+}
+
 // Frees a matrix now, since R's collector cannot see how large it is.
 // [[Rcpp::export(rng = false)]]
 void cpp_release_matrix(SEXP handle) { MatrixHandle(handle).release(); }
@@ -43,12 +53,12 @@ Rcpp::NumericMatrix cpp_multiply_matrix(SEXP handle,
 std::vector<double> cpp_combine_columns(SEXP handle, SEXP columns,
                                         const std::vector<float>& weights) {
   const MatrixHandle matrix(handle);
-  h2d2r::Effects effects;
+  h2d2r::Terms terms;
   for (const int j : from_one_based(columns)) {
-    effects.push_back({j, 0, 0, weights[effects.size()]});
+    terms.push_back({j, weights[terms.size()]});
   }
   h2d2r::Floats sum(h2d2r::padded(matrix->size()));
-  matrix->add_product(effects, 1, sum.data());
+  matrix->add_product(terms, 1, sum.data());
   return {sum.begin(), sum.begin() + matrix->size()};
 }
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "fit/candidates.h"
 #include "sampler/sampler.h"
-#include "sets/search.h"
 
 namespace h2d2r {
 
@@ -16,19 +16,24 @@ struct SetRule {
 // A locus, fine-mapped. Effects are in z units.
 struct Fit {
   Posterior posterior;
+  int sweeps;
+
+  // With one number for each effect; see merge_studies().
+  Draws draws;
   Candidates candidates;
   std::vector<CredibleSet> sets;
 
   // The sets, followed by the groups that more likely than not hold an effect.
   std::vector<CredibleSet> signals;
 
-  // Draws of theta' R theta.
+  // Draws of theta' R theta, in a column for each study.
   std::vector<double> explained;
 };
 
-// Samples until the levels of variants and of sets are all precise. `ld` is R,
-// which differs from W under LD mismatch. `start` lists likely signals.
-Fit fine_map(const Model& model, const Matrix& ld, const Settings& settings,
+// Samples until the levels of variants and of sets are all precise. `ld` has
+// each study's R, which differs from W under LD mismatch. `start` lists likely
+// signals.
+Fit fine_map(const Model& model, const StudyLd& ld, const Settings& settings,
              const SetRule& rule, const std::vector<int>& start,
              const Monitor& monitor);
 

@@ -33,11 +33,11 @@ class PlusDiagonal final : public Matrix {
     }
   }
 
-  void add_product(const Effects& effects, float weight,
+  void add_product(const Terms& terms, float weight,
                    float* out) const override {
-    base_->add_product(effects, weight, out);
-    for (const Effect& effect : effects) {
-      out[effect.variant] += weight * extra_[effect.variant] * effect.theta;
+    base_->add_product(terms, weight, out);
+    for (const Term& term : terms) {
+      out[term.variant] += weight * extra_[term.variant] * term.value;
     }
   }
 
@@ -75,18 +75,18 @@ class Difference final : public Matrix {
     }
   }
 
-  void add_product(const Effects& effects, float weight,
+  void add_product(const Terms& terms, float weight,
                    float* out) const override {
-    whole_.add_product(effects, weight, out);
-    part_->add_product(effects, -weight, out);
+    whole_.add_product(terms, weight, out);
+    part_->add_product(terms, -weight, out);
   }
 
-  double product(int row, const Effects& effects) const override {
-    return whole_.product(row, effects) - part_->product(row, effects);
+  double product(int row, const Terms& terms) const override {
+    return whole_.product(row, terms) - part_->product(row, terms);
   }
 
-  double quadratic_form(const Effects& effects) const override {
-    return whole_.quadratic_form(effects) - part_->quadratic_form(effects);
+  double quadratic_form(const Terms& terms) const override {
+    return whole_.quadratic_form(terms) - part_->quadratic_form(terms);
   }
 
  private:

@@ -32,12 +32,12 @@ void DenseMatrix::read(const Block& block) const {
   }
 }
 
-// The effects' columns change less often than `row`, so they are in cache.
-double DenseMatrix::product(int row, const Effects& effects) const {
+// The terms' columns change less often than `row`, so they are in cache.
+double DenseMatrix::product(int row, const Terms& terms) const {
   const auto from = [&](const auto* entries) {
     double sum = 0;
-    for (const Effect& effect : effects) {
-      sum += entries[offset(effect.variant) + row] * effect.theta;
+    for (const Term& term : terms) {
+      sum += entries[offset(term.variant) + row] * term.value;
     }
     return sum;
   };

@@ -28,7 +28,7 @@ class DenseMatrix final : public Matrix {
   void gather(int column, const int* rows, int count,
               double* out) const override;
   void read(const Block& block) const override;
-  double product(int row, const Effects& effects) const override;
+  double product(int row, const Terms& terms) const override;
 
  private:
   std::size_t offset(int column) const {

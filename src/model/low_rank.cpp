@@ -26,19 +26,19 @@ void LowRankMatrix::read(const Block& block) const {
                      block.width, block.out, block.stride);
 }
 
-Floats LowRankMatrix::project(const Effects& effects) const {
+Floats LowRankMatrix::project(const Terms& terms) const {
   Floats sum(stride_);
-  for (const Effect& effect : effects) {
-    const float* entries = row(effect.variant);
-    const float theta = effect.theta;
+  for (const Term& term : terms) {
+    const float* entries = row(term.variant);
+    const float theta = term.value;
     kernels().combine(sum.data(), &entries, &theta, 1, sum.data(), stride_);
   }
   return sum;
 }
 
-void LowRankMatrix::add_product(const Effects& effects, float weight,
+void LowRankMatrix::add_product(const Terms& terms, float weight,
                                 float* out) const {
-  const Floats projected = project(effects);
+  const Floats projected = project(terms);
   Floats product(padded(size()));
   const float* from = projected.data();
   kernels().dot_rows(row(0), stride_, size(), &from, 1, product.data(), 0);
@@ -46,8 +46,8 @@ void LowRankMatrix::add_product(const Effects& effects, float weight,
   kernels().combine(out, &from, &weight, 1, out, size());
 }
 
-double LowRankMatrix::quadratic_form(const Effects& effects) const {
-  const Floats projected = project(effects);
+double LowRankMatrix::quadratic_form(const Terms& terms) const {
+  const Floats projected = project(terms);
   const int first = 0;
   double sum = 0;
   kernels().dot_listed(projected.data(), stride_, &first, 1, projected.data(),

@@ -19,13 +19,12 @@ class LowRankMatrix final : public Matrix {
   void gather(int column, const int* rows, int count,
               double* out) const override;
   void read(const Block& block) const override;
-  void add_product(const Effects& effects, float weight,
-                   float* out) const override;
-  double quadratic_form(const Effects& effects) const override;
+  void add_product(const Terms& terms, float weight, float* out) const override;
+  double quadratic_form(const Terms& terms) const override;
 
  private:
   // F' theta.
-  Floats project(const Effects& effects) const;
+  Floats project(const Terms& terms) const;
 
   int stride_;
   FloatTable rows_;

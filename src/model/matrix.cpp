@@ -7,19 +7,18 @@
 
 namespace h2d2r {
 
-void Matrix::add_product(const Effects& effects, float weight,
-                         float* out) const {
+void Matrix::add_product(const Terms& terms, float weight, float* out) const {
   Floats entries(padded(size_));
   const float* pointer = entries.data();
-  for (const Effect& effect : effects) {
-    read_column(effect.variant, entries.data());
-    const float step = weight * effect.theta;
+  for (const Term& term : terms) {
+    read_column(term.variant, entries.data());
+    const float step = weight * term.value;
     kernels().combine(out, &pointer, &step, 1, out, size_);
   }
 }
 
-// Over the first `count` effects.
-double Matrix::partial_product(int row, const Effects& effects,
+// Over the first `count` terms.
+double Matrix::partial_product(int row, const Terms& terms,
                                std::size_t count) const {
   constexpr std::size_t kRun = 32;
   std::array<int, kRun> variants;
@@ -27,23 +26,23 @@ double Matrix::partial_product(int row, const Effects& effects,
   double sum = 0;
   for (std::size_t first = 0; first < count; first += kRun) {
     const int run = static_cast<int>(std::min(kRun, count - first));
-    for (int i = 0; i < run; ++i) variants[i] = effects[first + i].variant;
+    for (int i = 0; i < run; ++i) variants[i] = terms[first + i].variant;
     gather(row, variants.data(), run, entries.data());
-    for (int i = 0; i < run; ++i) sum += entries[i] * effects[first + i].theta;
+    for (int i = 0; i < run; ++i) sum += entries[i] * terms[first + i].value;
   }
   return sum;
 }
 
-double Matrix::product(int row, const Effects& effects) const {
-  return partial_product(row, effects, effects.size());
+double Matrix::product(int row, const Terms& terms) const {
+  return partial_product(row, terms, terms.size());
 }
 
-double Matrix::quadratic_form(const Effects& effects) const {
+double Matrix::quadratic_form(const Terms& terms) const {
   double sum = 0;
-  for (std::size_t i = 0; i < effects.size(); ++i) {
-    const int j = effects[i].variant;
-    const double theta = effects[i].theta;
-    sum += theta * (2 * partial_product(j, effects, i) + (*this)(j, j) * theta);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const int j = terms[i].variant;
+    const double theta = terms[i].value;
+    sum += theta * (2 * partial_product(j, terms, i) + (*this)(j, j) * theta);
   }
   return sum;
 }

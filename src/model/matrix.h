@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "model/effect.h"
+#include "model/terms.h"
 #include "simd/floats.h"
 
 namespace h2d2r {
@@ -38,14 +38,13 @@ class Matrix {
   virtual void read(const Block& block) const = 0;
 
   // out += weight * M theta. `out` must have room for padded(size()).
-  virtual void add_product(const Effects& effects, float weight,
-                           float* out) const;
+  virtual void add_product(const Terms& terms, float weight, float* out) const;
 
-  // Row `row` times the effects.
-  virtual double product(int row, const Effects& effects) const;
+  // Row `row` times the terms.
+  virtual double product(int row, const Terms& terms) const;
 
   // theta' M theta.
-  virtual double quadratic_form(const Effects& effects) const;
+  virtual double quadratic_form(const Terms& terms) const;
 
   double operator()(int row, int column) const {
     double entry = 0;
@@ -65,8 +64,7 @@ class Matrix {
   std::vector<double> among(const std::vector<int>& variants) const;
 
  private:
-  double partial_product(int row, const Effects& effects,
-                         std::size_t count) const;
+  double partial_product(int row, const Terms& terms, std::size_t count) const;
 
   int size_;
 };

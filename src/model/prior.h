@@ -19,6 +19,7 @@ class Prior {
 
   const std::vector<double>& a() const { return a_; }
   double a_sum() const { return a_sum_; }
+  double n() const { return n_; }
   double threshold() const { return threshold_; }
 
   // Minus infinity once the scales leave no residual variance.

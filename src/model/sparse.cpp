@@ -37,12 +37,12 @@ void SparseMatrix::read(const Block& block) const {
   }
 }
 
-void SparseMatrix::add_product(const Effects& effects, float weight,
+void SparseMatrix::add_product(const Terms& terms, float weight,
                                float* out) const {
-  for (const Effect& effect : effects) {
-    const double step = weight * effect.theta;
-    const int end = starts_[effect.variant + 1];
-    for (int at = starts_[effect.variant]; at < end; ++at) {
+  for (const Term& term : terms) {
+    const double step = weight * term.value;
+    const int end = starts_[term.variant + 1];
+    for (int at = starts_[term.variant]; at < end; ++at) {
       out[rows_[at]] += static_cast<float>(step * entries_[at]);
     }
   }

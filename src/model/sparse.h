@@ -16,8 +16,7 @@ class SparseMatrix final : public Matrix {
   void gather(int column, const int* rows, int count,
               double* out) const override;
   void read(const Block& block) const override;
-  void add_product(const Effects& effects, float weight,
-                   float* out) const override;
+  void add_product(const Terms& terms, float weight, float* out) const override;
 
  private:
   // The place of the column's first entry at or below `row`.

@@ -9,14 +9,14 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
     : model_(model),
       wide_(wide),
       most_draws_(most_draws),
-      state_(seed),
-      columns_(model.likelihood.w),
+      state_(model.studies(), seed),
+      columns_(model.likelihood),
       moves_(model, state_),
-      wide_estimate_(model, state_.random),
-      hot_estimate_(model, state_.random),
-      record_(wide.size(), most_draws),
+      wide_estimate_(model, state_),
+      hot_estimate_(model, state_),
+      record_(model, most_draws),
       promise_(padded(wide.size())) {
-  state_.effects = start;
+  for (const Effect& effect : start) state_.active.add(effect, {});
 }
 
 void Chain::sweep_wide(const Window* hot, Estimator* estimator) {
@@ -54,6 +54,6 @@ Floats Chain::find_rivals() {
   return rivals;
 }
 
-void Chain::discard() { record_ = Recorder(wide_.size(), most_draws_); }
+void Chain::discard() { record_ = Recorder(model_, most_draws_); }
 
 }  // namespace h2d2r

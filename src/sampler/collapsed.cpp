@@ -11,48 +11,61 @@ constexpr double kRounding = 1e-3;
 }  // namespace
 
 void Collapsed::open(const Model& model, State& state, Columns& columns) {
+  model_ = &model;
+  state_ = &state;
   columns_ = &columns;
-  precision_ = state.precision;
+  matrices_ = static_cast<int>(model.likelihood.matrices().size());
   members_.clear();
   member_columns_.clear();
-  window().mark_available(state.effects, log_a_);
+  components_.reset(model);
+  Active& active = state.active;
+  window().mark_available(active.effects(), log_a_);
 
-  Effects& effects = state.effects;
-  std::size_t background = effects.size();
-  for (std::size_t i = background; i-- > 0;) {
-    if (model.scales.is_large(effects[i]) &&
-        window().site(effects[i].variant) >= 0) {
-      std::swap(effects[i], effects[--background]);
+  Effects& large = columns.scratch.effects;
+  large.clear();
+  for (int i = active.size(); i-- > 0;) {
+    const Effect& effect = active.effects()[i];
+    if (model.proposals.is_large(effect) &&
+        window().site(effect.variant) >= 0) {
+      large.push_back(active.remove(i));
     }
   }
-  const Effects large(effects.begin() + background, effects.end());
-  effects.resize(background);
-  background_scale_ = state.total_scale();
-
-  base_.resize(log_a_.size());
-  column_.resize(log_a_.size());
-  columns.subtract(window().mu.data(), effects, base_.data());
+  background_scale_ = active.total_scale();
+  columns.scores(active.thetas(), base_);
   u_ = base_;
-  d_ = window().diagonal;
+  d_ = window().d;
   for (const Effect& effect : large) add(effect);
 }
 
-void Collapsed::close(State& state) {
-  // Each theta is drawn in turn, and the later ones are conditioned on it.
-  for (int i = 0; i < size(); ++i) {
+void Collapsed::close() {
+  // Each component is drawn in turn, and the later ones are conditioned on it.
+  const int count = components_.size();
+  for (int i = 0; i < count; ++i) {
     const double variance = std::max(covariance(i, i), 1e-12);
     const double noise =
-        std::sqrt(variance / precision_) * state.random.normal();
-    members_[i].theta += noise;
-    for (int k = i + 1; k < size(); ++k) {
+        std::sqrt(variance / state_->precision) * state_->random.normal();
+    mean_[i] += noise;
+    for (int k = i + 1; k < count; ++k) {
       const double slope = covariance(i, k) / variance;
-      members_[k].theta += slope * noise;
-      for (int l = k; l < size(); ++l) {
+      mean_[k] += slope * noise;
+      for (int l = k; l < count; ++l) {
         covariance(k, l) -= slope * covariance(i, l);
       }
     }
   }
-  state.effects.insert(state.effects.end(), members_.begin(), members_.end());
+  for (int i = 0; i < size(); ++i) state_->active.add(members_[i], mean_of(i));
+}
+
+Theta Collapsed::mean_of(int member) const {
+  const int studies = model_->studies();
+  Theta theta{};
+  for (int c = 0; c < components_.size(); ++c) {
+    if (components_.owner(c) != member) continue;
+    for (int k = 0; k < studies; ++k) {
+      theta[k] += mean_[c] * components_.direction(c)[k];
+    }
+  }
+  return theta;
 }
 
 double Collapsed::total_scale() const {
@@ -66,100 +79,171 @@ double Collapsed::total_scale() const {
 void Collapsed::check_bounded() const {
   constexpr double kMostCancellation = 200;
   constexpr double kWeakSignal = 25;
-  double separate = 0;
+  const Sites alone = sites_alone();
+  // The means m solve (W + 1 / variance) m = u, which gives m' W m.
   double joint = 0;
+  for (int c = 0; c < components_.size(); ++c) {
+    const int owner = components_.owner(c);
+    joint += mean_[c] *
+             (components_.score(c, alone.u + site_of(owner), alone.u_stride) -
+              mean_[c] / (members_[owner].variance * state_->precision));
+  }
+  double separate = 0;
   for (int i = 0; i < size(); ++i) {
-    const int site = site_of(i);
-    const double theta = members_[i].theta;
-    separate += theta * theta * window().diagonal[site];
-    for (int k = 0; k < size(); ++k) {
-      joint += theta * member_columns_[k][site] * members_[k].theta;
+    const Theta theta = mean_of(i);
+    const double* d = model_->likelihood.d(members_[i].variant);
+    for (int k = 0; k < model_->studies(); ++k) {
+      for (int l = 0; l <= k; ++l) {
+        separate += (l < k ? 2 : 1) * theta[k] * theta[l] * *d++;
+      }
     }
   }
   if (separate > kMostCancellation * (joint + kWeakSignal)) throw Runaway();
 }
 
 void Collapsed::reserve(int count) {
-  if (count <= capacity_) return;
-  const int capacity = (count + 7) / 8 * 8;  // whole vectors
-  std::vector<double> grown(capacity * capacity);
-  for (int i = 0; i < size(); ++i) {
-    std::copy_n(&covariance(i, 0), size(), &grown[i * capacity]);
+  if (count > capacity_) {
+    const int capacity = (count + 7) / 8 * 8;  // whole vectors
+    std::vector<double> grown(capacity * capacity);
+    for (int i = 0; i < capacity_; ++i) {
+      std::copy_n(&covariance(i, 0), capacity_, &grown[i * capacity]);
+    }
+    covariance_.swap(grown);
+    capacity_ = capacity;
+    mean_.resize(capacity);
   }
-  covariance_.swap(grown);
-  capacity_ = capacity;
-  direction_.resize(capacity);
-  coefficients_.resize(capacity);
+  columns_->scratch.reserve(capacity_, matrices_);
 }
 
-// Conditions every site on the column base - W direction_.
-void Collapsed::update_sites(const float* base, double u_step, double d_step) {
-  for (int i = 0; i < size(); ++i) coefficients_[i] = -direction_[i];
+// Queues the conditioning of every site on the column -W slopes.
+void Collapsed::update_sites(int count, double u_step, double d_step) {
+  Scratch& scratch = columns_->scratch;
+  Updates& updates = scratch.updates;
+  const int stride = window().stride();
+  const int members = size();
   const Kernels& kernel = kernels();
-  kernel.combine(base, member_columns_.data(), coefficients_.data(), size(),
-                 column_.data(), window().size());
-  kernel.condition(column_.data(), u_step, d_step, u_.data(), d_.data(),
-                   window().size());
+  float* columns = &scratch.columns[updates.count * u_.size()];
+  float* coefficients = scratch.coefficients.data();
+  const float** pointers = scratch.pointers.data();
+  int at = 0;
+  int previous = -1;
+  for (const Likelihood::Feed& feed : model_->likelihood.feeds()) {
+    for (int i = 0; i < members; ++i) {
+      pointers[i] = member_columns_[i * matrices_ + feed.matrix];
+      coefficients[i] = 0;
+    }
+    for (int c = 0; c < count; ++c) {
+      coefficients[components_.owner(c)] -=
+          scratch.slopes[c] * components_.image(c)[at];
+    }
+    float* out = columns + feed.study * stride;
+    kernel.combine(feed.study == previous ? out : nullptr, pointers,
+                   coefficients, members, out, window().size());
+    previous = feed.study;
+    ++at;
+  }
+  updates.u_step[updates.count] = u_step;
+  updates.d_step[updates.count] = d_step;
+  if (++updates.count == Updates::kMost) finish_updates();
 }
 
-void Collapsed::update_members(double mean_step, double covariance_step) {
-  const int count = size();
-  for (int i = 0; i < count; ++i)
-    members_[i].theta += mean_step * direction_[i];
+void Collapsed::finish_updates() {
+  Scratch& scratch = columns_->scratch;
+  if (scratch.updates.count == 0) return;
+  kernels().condition(scratch.updates, scratch.columns.data(), u_.data(),
+                      d_.data(), model_->studies(), window().stride(),
+                      window().size());
+  scratch.updates.count = 0;
+}
+
+void Collapsed::update_means(int count, double mean_step,
+                             double covariance_step) {
+  double* slopes = columns_->scratch.slopes.data();
+  for (int i = 0; i < count; ++i) mean_[i] += mean_step * slopes[i];
   // Zeros keep the unused entries of each row as they are.
-  std::fill(direction_.begin() + count, direction_.end(), 0);
-  kernels().add_outer(covariance_.data(), capacity_, direction_.data(),
-                      covariance_step, count);
+  for (int i = count; i % 4 != 0; ++i) slopes[i] = 0;
+  kernels().add_outer(covariance_.data(), capacity_, slopes, covariance_step,
+                      count);
 }
 
 void Collapsed::add(const Effect& effect) {
-  const int count = size();
   const int site = window().site(effect.variant);
-  reserve(count + 1);
-  for (int i = 0; i < count; ++i) coefficients_[i] = member_columns_[i][site];
-  double u = base_[site];
-  double d = window().diagonal[site];
-  kernels().multiply_left(coefficients_.data(), covariance_.data(), capacity_,
-                          direction_.data(), count);
-  for (int i = 0; i < count; ++i) {
-    u -= coefficients_[i] * members_[i].theta;
-    d -= coefficients_[i] * direction_[i];
+  int c = components_.size();
+  components_.append(effect, size());
+  members_.push_back(effect);
+  for (int m = 0; m < matrices_; ++m) {
+    member_columns_.push_back((*columns_)(m, effect.variant));
   }
-  const double prior_precision = 1 / (effect.variance * precision_);
+  reserve(components_.size());
+  float* entries = columns_->scratch.entries.data();
+  for (const float* column : member_columns_) *entries++ = column[site];
+  for (; c < components_.size(); ++c) {
+    add_component(c, site, 1 / (effect.variance * state_->precision));
+  }
+  finish_updates();
+  log_a_[site] = kUnavailable;
+}
+
+// Those before c are in.
+void Collapsed::add_component(int c, int site, double prior_precision) {
+  Scratch& scratch = columns_->scratch;
+  float* cross = scratch.coefficients.data();
+  double* slopes = scratch.slopes.data();
+  components_.cross(c, scratch.entries.data(), cross);
+  kernels().multiply_left(cross, covariance_.data(), capacity_, slopes, c);
+  double u = components_.score(c, &base_[site], window().stride());
+  double d = cross[c];
   // Rounding alone leaves d a little below zero. Written so that NaN fails too.
-  if (!(d > -0.9 * prior_precision - kRounding)) throw Runaway();
+  const double least = -0.9 * prior_precision - kRounding * std::max(d, 1.0);
+  for (int i = 0; i < c; ++i) {
+    u -= cross[i] * mean_[i];
+    d -= cross[i] * slopes[i];
+  }
+  if (!(d > least)) throw Runaway();
   const double variance = 1 / (std::max(d, 0.0) + prior_precision);
 
-  const float* column = (*columns_)(effect.variant);
-  update_sites(column, -u * variance, -variance);
-  update_members(-u * variance, variance);
-  for (int i = 0; i < count; ++i) {
-    covariance(i, count) = covariance(count, i) = -direction_[i] * variance;
+  slopes[c] = -1;
+  update_sites(c + 1, -u * variance, -variance);
+  update_means(c, -u * variance, variance);
+  for (int i = 0; i < c; ++i) {
+    covariance(i, c) = covariance(c, i) = -slopes[i] * variance;
   }
-  covariance(count, count) = variance;
-  members_.push_back(effect);
-  members_.back().theta = u * variance;
-  member_columns_.push_back(column);
-  log_a_[site] = kUnavailable;
+  covariance(c, c) = variance;
+  mean_[c] = u * variance;
 }
 
 Effect Collapsed::remove(int i) {
   const Effect effect = members_[i];
   const int site = site_of(i);
+  for (int c = components_.size(); c-- > 0;) {
+    if (components_.owner(c) == i) remove_component(c);
+  }
+  finish_updates();
   const int last = size() - 1;
-  const double variance = covariance(i, i);
-  std::copy_n(&covariance(i, 0), size(), direction_.begin());
-  update_sites(nullptr, -effect.theta / variance, 1 / variance);
-  update_members(-effect.theta / variance, -1 / variance);
-
-  for (int k = 0; k <= last; ++k) covariance(i, k) = covariance(last, k);
-  for (int k = 0; k < last; ++k) covariance(k, i) = covariance(k, last);
+  components_.rename_owner(last, i);
   members_[i] = members_[last];
   members_.pop_back();
-  member_columns_[i] = member_columns_[last];
-  member_columns_.pop_back();
+  for (int m = matrices_; m-- > 0; member_columns_.pop_back()) {
+    member_columns_[i * matrices_ + m] = member_columns_.back();
+  }
   log_a_[site] = window().log_a[site];
   return effect;
+}
+
+void Collapsed::remove_component(int c) {
+  const int count = components_.size();
+  const int last = count - 1;
+  const double variance = covariance(c, c);
+  const double step = -mean_[c] / variance;
+  double* slopes = columns_->scratch.slopes.data();
+  for (int k = 0; k < count; ++k) slopes[k] = covariance(c, k);
+  update_sites(count, step, 1 / variance);
+  update_means(count, step, -1 / variance);
+
+  for (int k = 0; k <= last; ++k) covariance(c, k) = covariance(last, k);
+  for (int k = 0; k < last; ++k) covariance(k, c) = covariance(k, last);
+  mean_[c] = mean_[last];
+  components_.remove(c);
 }
 
 }  // namespace h2d2r

@@ -3,23 +3,25 @@
 
 #include <vector>
 
-#include "sampler/state.h"
-#include "sampler/window.h"
+#include "sampler/columns.h"
+#include "sampler/components.h"
+#include "sampler/lone_effect.h"
 #include "simd/kernels.h"
 
 namespace h2d2r {
 
 // The large effects of a window with their thetas integrated out. For every
-// site it keeps the u and d that one more effect would see, so an effect can be
-// moved as if all the others had adjusted to it. Adding or removing one of K
-// members costs O(K * sites). A copy serves as an undo point.
+// site it keeps the Evidence that one more effect would see, so an effect can
+// be moved as if all the others had adjusted to it. Adding or removing one of L
+// members costs O(L * sites) for each pair of studies. A copy serves as an undo
+// point.
 class Collapsed {
  public:
   // Takes the window's large effects out of `state`.
   void open(const Model& model, State& state, Columns& columns);
 
-  // Returns the members to `state`, with thetas drawn jointly.
-  void close(State& state);
+  // Returns the members to the state, with thetas drawn jointly.
+  void close();
 
   int size() const { return static_cast<int>(members_.size()); }
   const Effect& member(int i) const { return members_[i]; }
@@ -35,14 +37,29 @@ class Collapsed {
   double total_scale() const;
   double background_scale() const { return background_scale_; }
 
-  // The site's u without the members.
-  float base(int site) const { return base_[site]; }
-
-  Sites sites() const {
-    return {u_.data(), d_.data(), window().a.data(), log_a_.data(),
-            window().size()};
-  }
+  Sites sites() const { return window().sites(u_, d_, log_a_); }
   bool is_available(int site) const { return log_a_[site] > kUnavailable; }
+
+  // The sites as they would be without the members.
+  Sites sites_alone() const {
+    return window().sites(base_, window().d, log_a_);
+  }
+
+  // Writes the weight of each site for an effect like this.
+  WeightSums weigh(const Effect& effect, float* weights) const {
+    return h2d2r::weigh(sites(), model_->slab(effect, state_->precision),
+                        weights);
+  }
+
+  // Writes the logs of those weights.
+  void score(const Effect& effect, float* scores) const {
+    kernels().score_sites(sites(), model_->slab(effect, state_->precision),
+                          scores);
+  }
+
+  LoneEffect lone_effect(int site) const {
+    return {*model_, *state_, window().variant(site), sites(), site};
+  }
 
   // Throws Runaway if the members' posterior means are huge and cancel.
   void check_bounded() const;
@@ -55,28 +72,32 @@ class Collapsed {
 
  private:
   double& covariance(int i, int k) { return covariance_[i * capacity_ + k]; }
-  double covariance(int i, int k) const {
-    return covariance_[i * capacity_ + k];
-  }
   void reserve(int count);
-  void update_sites(const float* base, double u_step, double d_step);
-  void update_members(double mean_step, double covariance_step);
+  Theta mean_of(int member) const;
+  void add_component(int c, int site, double prior_precision);
+  void remove_component(int c);
+  void update_sites(int count, double u_step, double d_step);
+  void finish_updates();
+  void update_means(int count, double mean_step, double covariance_step);
 
+  const Model* model_ = nullptr;
+  State* state_ = nullptr;
   Columns* columns_ = nullptr;
-  double precision_ = 1;
+  int matrices_ = 0;
   double background_scale_ = 0;
-  Effects members_;  // theta holds the posterior mean
-  std::vector<const float*> member_columns_;
-  std::vector<double> covariance_;  // of the thetas, times the precision
+  Effects members_;
+  std::vector<const float*> member_columns_;  // one of each matrix for each
+
+  // The posterior of the members' components.
+  Components components_;
+  std::vector<double> mean_;
+  std::vector<double> covariance_;  // times the precision
   int capacity_ = 0;
-  Floats base_;  // the residual without the members
+
+  Floats base_;  // u without the members
   Floats u_;
   Floats d_;
   Floats log_a_;
-
-  std::vector<double> direction_;
-  Floats coefficients_;
-  Floats column_;
 };
 
 }  // namespace h2d2r

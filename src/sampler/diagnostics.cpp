@@ -6,8 +6,9 @@
 namespace h2d2r {
 namespace {
 
-// Visits each entry of the draws, cut into `pieces` equal runs for each chain.
-// Returns the length of a run; a chain's earliest draws may be left over.
+// Visits each effect on a study, with the draws cut into `pieces` equal runs
+// for each chain. Returns the length of a run; a chain's earliest draws may be
+// left over.
 template <typename Visit>
 int for_each_sign(const Draws& draws, int chains, int pieces, Visit visit) {
   const int per_chain = draws.size() / chains;
@@ -15,7 +16,12 @@ int for_each_sign(const Draws& draws, int chains, int pieces, Visit visit) {
   for (int piece = 0; piece < chains * pieces; ++piece) {
     const int end = (piece / pieces + 1) * per_chain - piece % pieces * length;
     for (int at = draws.start[end - length]; at < draws.start[end]; ++at) {
-      visit(piece, draws.variant[at], std::copysign(1.0F, draws.theta[at]));
+      for (int k = 0; k < draws.studies; ++k) {
+        const float theta = draws.theta[at * draws.studies + k];
+        if (theta == 0) continue;
+        visit(piece, draws.variant[at] * draws.studies + k,
+              std::copysign(1.0F, theta));
+      }
     }
   }
   return length;
@@ -64,7 +70,8 @@ BatchEstimate estimate_from_batches(
   return result;
 }
 
-std::vector<double> sign_rhat(const Draws& draws, int chains, int series) {
+std::vector<double> sign_rhat(const Draws& draws, int chains, int variants) {
+  const int series = variants * draws.studies;
   const int halves = 2 * chains;
   std::vector<float> sums(static_cast<std::size_t>(halves) * series);
   std::vector<float> active(series);
@@ -73,7 +80,7 @@ std::vector<double> sign_rhat(const Draws& draws, int chains, int series) {
         sums[variant * halves + half] += sign;
         active[variant] += 1;
       });
-  std::vector<double> rhat(series, 1);
+  std::vector<double> rhat(variants, 1);
   for (int j = 0; j < series; ++j) {
     double mean = 0;
     double square = 0;
@@ -86,7 +93,8 @@ std::vector<double> sign_rhat(const Draws& draws, int chains, int series) {
     // The floor keeps a variant that is nearly always, or nearly never, active
     // from being judged on a single excursion.
     const double within = std::max(active[j] / (length * halves) - square, 0.1);
-    rhat[j] = std::sqrt(std::max(1 - 1 / length + between / within, 1.0));
+    double& worst = rhat[j / draws.studies];
+    worst = std::max(worst, std::sqrt(1 - 1 / length + between / within));
   }
   return rhat;
 }

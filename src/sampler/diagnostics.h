@@ -20,10 +20,10 @@ BatchEstimate estimate_from_batches(
     const std::vector<std::vector<const float*>>& batches, int series,
     double length);
 
-// Split R-hat of sign(theta) for each of `series` variants.
-std::vector<double> sign_rhat(const Draws& draws, int chains, int series);
+// Split R-hat of sign(theta) for each variant, in the study where it is worst.
+std::vector<double> sign_rhat(const Draws& draws, int chains, int variants);
 
-// The mean of sign(theta) for each of `series` variants.
+// The mean of sign(theta) for each of `series` variants of one study.
 BatchEstimate sign_estimate(const Draws& draws, int chains, int series);
 
 }  // namespace h2d2r

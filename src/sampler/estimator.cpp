@@ -9,62 +9,70 @@ namespace h2d2r {
 void Estimator::reset(const Window& window) {
   window_ = &window;
   count_ = 0;
-  for (Floats* sums : {&sign, &pip, &mean, &square, &weights_, &scratch_}) {
-    sums->assign(padded(window.size()), 0);
-  }
+  sums_.assign(Moments::series(model_.studies()) * window.stride(), 0);
+  weights_.resize(window.stride());
 }
 
-void Estimator::add_draw(const Collapsed& collapsed, State& state) {
+void Estimator::add_draw(const Collapsed& collapsed) {
   constexpr double kGoldenStep = 0.6180339887498949;
-  const Window& window = *window_;
   const Sites all = collapsed.sites();
   const double total = collapsed.total_scale();
   ++count_;
-  kernels().add_dormant(all, model_.prior.threshold(), state.precision,
+  kernels().add_dormant(all, model_.patterns.mean_correlations().data(),
+                        model_.prior.threshold(), state_.precision,
                         sums_from(0));
 
   // The added effect's scale is drawn, evenly across successive calls.
   quantile_ = std::fmod(quantile_ + kGoldenStep, 1);
-  for (const Effect& added : {model_.scales.small(quantile_, state.random),
-                              model_.scales.large(quantile_, state.random)}) {
-    add_star(added, all, 0, total, state.precision);
+  for (const Effect& added :
+       {model_.proposals.small(quantile_, state_.random),
+        model_.proposals.large(quantile_, state_.random)}) {
+    add_star(added, all, 0, total);
   }
-
-  for (const Effect& small : state.effects) {
-    const int j = window.site(small.variant);
-    if (j < 0) continue;
-    const std::array<float, padded(1)> u{
-        static_cast<float>(all.u[j] + all.d[j] * small.theta)};
-    add_star(small, {u.data(), all.d + j, all.a + j, &window.log_a[j], 1}, j,
-             total - small.scale, state.precision);
-  }
+  for (int i = 0; i < state_.active.size(); ++i) add_small(all, i, total);
 }
 
-void Estimator::add_member(const Collapsed& collapsed, const Effect& member,
-                           double precision) {
-  const Sites all = collapsed.sites();
+// The star of active effect i, whose own theta is put back into its site's u.
+void Estimator::add_small(const Sites& all, int i, double total) {
+  const Effect& small = state_.active.effects()[i];
+  const Thetas& thetas = state_.active.thetas();
+  const int j = window_->site(small.variant);
+  if (j < 0) return;
+  Sites site = all.range(j, j + 1);
+  std::array<float, padded(kMostStudies)> u{};
+  const float* d = site.d;
+  for (int k = 0; k < model_.studies(); ++k) {
+    u[k] = site.u[k * site.u_stride];
+    for (int l = 0; l <= k; ++l, d += site.stride) {
+      u[k] += *d * thetas[l][i].value;
+      if (l < k) u[l] += *d * thetas[k][i].value;
+    }
+  }
+  site.u = u.data();
+  site.u_stride = 1;
+  site.log_a = &window_->log_a[j];
+  add_star(small, site, j, total - small.scale);
+}
+
+void Estimator::add_member(const Collapsed& collapsed, const Effect& member) {
   const int site = window_->site(member.variant);
-  const int j = window_->group_begin(site);
-  add_star(member,
-           {all.u + j, all.d + j, all.a + j, all.log_a + j,
-            window_->group_end(site) - j},
-           j, collapsed.total_scale(), precision);
+  const int first = window_->group_begin(site);
+  add_star(member, collapsed.sites().range(first, window_->group_end(site)),
+           first, collapsed.total_scale());
 }
 
 // `sites` starts at site `first` and spans whole groups. Small effects are too
 // many to share a star usefully, so for them each site is a group.
 void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
-                         double others, double precision) {
+                         double others) {
   const double log_factor_gain = model_.log_factor_gain(others, effect.scale);
   if (std::isinf(log_factor_gain)) return;
-  const Kernels& kernel = kernels();
-  const Slab slab = model_.scales.slab(effect, precision);
-  const WeightSums sums =
-      kernel.weigh(sites, slab, weights_.data(), scratch_.data());
+  const Slab slab = model_.slab(effect, state_.precision);
+  const WeightSums sums = weigh(sites, slab, weights_.data());
   float null_weight =
-      model_.scales.class_density(effect) *
+      model_.proposals.class_density(effect) *
       std::exp(std::clamp(-sums.log_unit - log_factor_gain, -50.0, 30.0));
-  if (window_->is_grouped() && model_.scales.is_large(effect)) {
+  if (window_->is_grouped() && model_.proposals.is_large(effect)) {
     for (int begin = 0; begin < sites.size;) {
       const int end = window_->group_end(first + begin) - first;
       float total = null_weight;
@@ -74,8 +82,10 @@ void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
     }
     null_weight = 0;
   }
-  kernel.add_moments(sites, slab, weights_.data(), null_weight,
-                     sums_from(first));
+  std::array<float, kMostStudies> noise;
+  for (int q = 1; q < slab.rank; ++q) noise[q] = state_.random.normal();
+  kernels().add_moments(sites, slab, weights_.data(), null_weight, noise.data(),
+                        sums_from(first));
 }
 
 }  // namespace h2d2r

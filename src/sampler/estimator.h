@@ -18,40 +18,41 @@ namespace h2d2r {
 // both where a signal sits and whether it is there.
 class Estimator {
  public:
-  Estimator(const Model& model, Random& random)
-      : model_(model), quantile_(random.uniform()) {}
+  Estimator(const Model& model, State& state)
+      : model_(model), state_(state), quantile_(state.random.uniform()) {}
 
   // Empties the sums and sizes them for a window.
   void reset(const Window& window);
 
   // Adds the terms of the draw as `collapsed` has just opened it, except the
   // stars of its members.
-  void add_draw(const Collapsed& collapsed, State& state);
+  void add_draw(const Collapsed& collapsed);
 
   // Adds the star of a member that has just been removed from `collapsed`.
-  void add_member(const Collapsed& collapsed, const Effect& member,
-                  double precision);
+  void add_member(const Collapsed& collapsed, const Effect& member);
 
   int count() const { return count_; }
 
-  Floats sign;
-  Floats pip;
-  Floats mean;
-  Floats square;
+  // One series of the Moments, by site.
+  const float* sums(int series) const {
+    return &sums_[series * window_->stride()];
+  }
 
  private:
   Moments sums_from(int site) {
-    return {&sign[site], &pip[site], &mean[site], &square[site]};
+    return {&sums_[site], window_->stride(), model_.studies()};
   }
+  void add_small(const Sites& all, int i, double total);
   void add_star(const Effect& effect, const Sites& sites, int first,
-                double others, double precision);
+                double others);
 
   const Model& model_;
+  State& state_;
   const Window* window_ = nullptr;
   double quantile_;
   int count_ = 0;
   Floats weights_;
-  Floats scratch_;
+  Floats sums_;
 };
 
 }  // namespace h2d2r

@@ -63,7 +63,7 @@ void HotSet::measure_closeness(const Model& model) {
   constexpr int kMostLeads = 100;
   constexpr double kLeadPromise = 0.05;
   constexpr double kSameSignal = 0.8;
-  const Matrix& w = model.likelihood.w;
+  const Likelihood& likelihood = model.likelihood;
   std::vector<int> leads;
   for (const int j : ranked_) {
     if (promise_[j] > kLeadPromise) leads.push_back(j);
@@ -72,12 +72,13 @@ void HotSet::measure_closeness(const Model& model) {
   for (const int lead : leads) {
     if (closeness_[lead] > kSameSignal) continue;
     const double weight =
-        std::min(3 * promise_[lead], 1.0) / model.diagonal[lead];
-    const Floats column = w.column(lead);
+        std::min(3 * promise_[lead], 1.0) / likelihood.pooled_diagonal(lead);
+    const Floats column = likelihood.pooled().column(lead);
     for (const int j : ranked_) {
       const double entry = column[j];
       closeness_[j] =
-          std::max(closeness_[j], weight * entry * entry / model.diagonal[j]);
+          std::max(closeness_[j],
+                   weight * entry * entry / likelihood.pooled_diagonal(j));
     }
   }
 }

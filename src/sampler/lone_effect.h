@@ -1,30 +1,27 @@
 #ifndef H2D2R_SAMPLER_LONE_EFFECT_H
 #define H2D2R_SAMPLER_LONE_EFFECT_H
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "sampler/state.h"
 
 namespace h2d2r {
 
-// The posterior of one variant's effect given the rest; see Sites for u and d.
+// The posterior of one variant's effect given the rest.
 class LoneEffect {
  public:
-  LoneEffect(const Model& model, State& state, int variant, double u, double d)
-      : model_(model),
-        state_(state),
-        variant_(variant),
-        u_(u),
-        d_(std::max(d, 0.0)) {}
+  // Facing the active effects of `state`, which must not include the variant.
+  LoneEffect(const Model& model, State& state, int variant);
+
+  // With the evidence at one of `sites`.
+  LoneEffect(const Model& model, State& state, int variant, const Sites& sites,
+             int site);
+
+  LoneEffect(const LoneEffect&) = delete;
+  LoneEffect& operator=(const LoneEffect&) = delete;
 
   // log of (scale / threshold)^a times the Bayes factor against no effect.
-  double log_evidence(const Effect& effect) const {
-    const double v = effect.variance * state_.precision;
-    const double spread = 1 + d_ * v;
-    return model_.prior.a()[variant_] * model_.scales.log_excess(effect) +
-           0.5 * (state_.precision * u_ * u_ * v / spread - std::log(spread));
-  }
+  double log_evidence(const Effect& effect) const;
 
   // `others` is the total scale of the other effects.
   double log_target(const Effect& effect, double others) const {
@@ -34,35 +31,21 @@ class LoneEffect {
 
   // One random-walk step in log variance, among variances of at least `least`,
   // with psi drawn afresh.
-  Effect rescaled(const Effect& effect, double others, double least) const {
-    constexpr double kStep = 2;
-    if (effect.variance < least) return effect;
-    Random& random = state_.random;
-    Effect proposed = Scales::with_variance(
-        effect.variance * std::exp(kStep * random.normal()), random);
-    proposed.variant = variant_;
-    const bool allowed =
-        proposed.variance >= least && model_.scales.is_active(proposed);
-    return allowed && random.accept(log_target(proposed, others) -
-                                    log_target(effect, others))
-               ? proposed
-               : effect;
-  }
+  Effect rescaled(const Effect& effect, double others, double least) const;
 
-  Effect with_new_theta(Effect effect) const {
-    const double v = effect.variance * state_.precision;
-    const double spread = v / (1 + d_ * v);
-    effect.theta = u_ * spread + std::sqrt(spread / state_.precision) *
-                                     state_.random.normal();
-    return effect;
-  }
+  // Offers to turn the effect on or off in each study in turn, to change its
+  // correlation, and to take a new pattern altogether.
+  Effect with_new_pattern(Effect effect) const;
+
+  Theta draw_theta(const Effect& effect) const;
 
  private:
   const Model& model_;
   State& state_;
   int variant_;
-  double u_;
-  double d_;
+  Evidence<double> evidence_;
+  Theta u_;
+  std::array<double, triangle(kMostStudies)> d_;
 };
 
 }  // namespace h2d2r

@@ -9,8 +9,12 @@ constexpr int kMostBatches = 16;
 
 }  // namespace
 
-Recorder::Recorder(int variants, int most_draws)
-    : mean(variants), square(variants), most_draws_(most_draws) {}
+Recorder::Recorder(const Model& model, int most_draws)
+    : moments(2 * model.studies() * model.size()),
+      variants_(model.size()),
+      most_draws_(most_draws) {
+  draws.studies = model.studies();
+}
 
 int Recorder::batch_length_at(int cycles) {
   int length = 1;
@@ -19,35 +23,50 @@ int Recorder::batch_length_at(int cycles) {
 }
 
 void Recorder::add_sweep(const Model& model, const State& state) {
-  log_b += model.prior.expected_log_b(state.total_scale());
+  log_b += model.prior.expected_log_b(state.active.total_scale());
   residual_variance += 1 / state.precision;
   if (sweeps_ % thinning_ == 0 && draws.size() >= most_draws_) {
     Draws thinned;
+    thinned.studies = draws.studies;
     thinned.append(draws, 2);
     draws = std::move(thinned);
     thinning_ *= 2;
   }
-  if (sweeps_++ % thinning_ == 0) draws.push(state.effects);
+  if (sweeps_++ % thinning_ != 0) return;
+  for (int i = 0; i < state.active.size(); ++i) {
+    draws.variant.push_back(state.active.effects()[i].variant);
+    draws.pattern.push_back(state.active.effects()[i].pattern);
+    for (const Terms& terms : state.active.thetas()) {
+      draws.theta.push_back(terms[i].value);
+    }
+  }
+  draws.finish_draw();
 }
 
 void Recorder::add_cycle(const Estimator& wide, const Estimator& hot,
                          const Window& hot_window) {
-  const int variants = static_cast<int>(mean.size());
+  const int batched = 1 + draws.studies;
   const int length = batch_length();
-  if (cycles_ % length == 0) batches.emplace_back(2 * variants);
-  float* sign = batches.back().data();
-  float* pip = sign + variants;
+  if (cycles_ % length == 0) batches.emplace_back(batched * variants_);
   const float share = 1.0F / hot.count();
-  for (int j = 0; j < variants; ++j) {
-    const int site = hot_window.site(j);
-    sign[j] += site < 0 ? wide.sign[j] : share * hot.sign[site];
-    pip[j] += site < 0 ? wide.pip[j] : share * hot.pip[site];
-    mean[j] += site < 0 ? wide.mean[j] : share * hot.mean[site];
-    square[j] += site < 0 ? wide.square[j] : share * hot.square[site];
+  const auto add = [&](int series, auto* to) {
+    const float* cold = wide.sums(series);
+    const float* warm = hot.sums(series);
+    for (int j = 0; j < variants_; ++j) {
+      const int site = hot_window.site(j);
+      to[j] += site < 0 ? cold[j] : share * warm[site];
+    }
+  };
+  for (int series = 0; series < Moments::series(draws.studies); ++series) {
+    if (series < batched) {
+      add(series, &batches.back()[series * variants_]);
+    } else {
+      add(series, &moments[(series - batched) * variants_]);
+    }
   }
   if (++cycles_ < kMostBatches * length) return;
   for (int b = 0; b < kMostBatches / 2; ++b) {
-    for (int j = 0; j < 2 * variants; ++j) {
+    for (int j = 0; j < batched * variants_; ++j) {
       batches[b][j] = batches[2 * b][j] + batches[2 * b + 1][j];
     }
   }

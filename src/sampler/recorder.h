@@ -12,7 +12,7 @@ namespace h2d2r {
 // batches merge in pairs, and draws are thinned by half, when they fill up.
 class Recorder {
  public:
-  Recorder(int variants, int most_draws);
+  Recorder(const Model& model, int most_draws);
 
   void add_sweep(const Model& model, const State& state);
 
@@ -25,10 +25,10 @@ class Recorder {
   int cycles() const { return cycles_; }
   int sweeps() const { return sweeps_; }
 
-  // Sums over cycles. A batch holds every variant's sign, then every PIP.
+  // Sums over cycles of the Moments, each series by variant. A batch holds the
+  // PIPs and signs, and `moments` the means and squares.
   std::vector<std::vector<float>> batches;
-  std::vector<double> mean;
-  std::vector<double> square;
+  std::vector<double> moments;
 
   // Sums over sweeps.
   double log_b = 0;
@@ -37,6 +37,7 @@ class Recorder {
   Draws draws;
 
  private:
+  int variants_;
   int most_draws_;
   int thinning_ = 1;
   int sweeps_ = 0;

@@ -18,12 +18,16 @@ constexpr double kSpread = 1.2;
 
 }  // namespace
 
-Reserves::Reserves(const Window& window, const BatchEstimate& sign,
-                   const std::vector<double>& square)
-    : sites_(window.size()), ranks_(window.size()), proposals_(window.size()) {
+Reserves::Reserves(const Model& model, const Window& window,
+                   const BatchEstimate& level,
+                   const std::vector<double>& square, const Draws& draws)
+    : model_(model),
+      sites_(window.size()),
+      ranks_(window.size()),
+      proposals_(window.size()) {
   constexpr double kTiny = 1e-6;
   const auto error = [&](int site) {
-    return sign.mcse[window.variant(site)] + kTiny;
+    return level.mcse[window.variant(site)] + kTiny;
   };
   std::iota(sites_.begin(), sites_.end(), 0);
   std::stable_sort(sites_.begin(), sites_.end(),
@@ -31,15 +35,32 @@ Reserves::Reserves(const Window& window, const BatchEstimate& sign,
   for (int rank = 0; rank < window.size(); ++rank) {
     const int site = sites_[rank];
     const int variant = window.variant(site);
-    const double level = std::abs(sign.mean[variant]) + kTiny;
+    const double present = level.mean[variant] + kTiny;
     const double chance =
-        std::min({kMostChance, kPerLevel * level,
+        std::min({kMostChance, kPerLevel * present,
                   kPerError * error(site) / error(sites_[0])});
     ranks_[site] = rank;
-    proposals_[site] = {variant, std::log(chance),
-                        std::log1p(square[variant] / level)};
+    double size = 0;
+    for (int k = 0; k < model.studies(); ++k) {
+      const double gain = model.likelihood.gain(variant)[k];
+      if (gain == 0) continue;
+      size = std::max(size, square[k * model.size() + variant] / (gain * gain));
+    }
+    proposals_[site] = {variant, model.patterns.everywhere(), std::log(chance),
+                        std::log1p(size / present)};
     cumulative_hazard_.push_back(cumulative_hazard_.back() -
                                  std::log1p(-chance));
+  }
+  if (model.studies() > 1) copy_patterns(window, draws);
+}
+
+// Each site favours the pattern of the last effect of note that it held.
+void Reserves::copy_patterns(const Window& window, const Draws& draws) {
+  for (std::size_t at = 0; at < draws.theta.size(); ++at) {
+    if (std::abs(draws.theta[at]) <= kNegligible) continue;
+    const std::size_t entry = at / draws.studies;
+    const int site = window.site(draws.variant[entry]);
+    if (site >= 0) proposals_[site].pattern = draws.pattern[entry];
   }
 }
 
@@ -54,16 +75,18 @@ int Reserves::next_rank(int rank, Random& random) const {
 
 Effect Reserves::draw(int site, Random& random) const {
   const Proposal& proposal = proposals_[site];
-  Effect effect = Scales::with_variance(
+  const Pattern pattern =
+      model_.proposals.pattern_near(proposal.pattern, random);
+  return Proposals::with_variance(
+      {proposal.variant, pattern, 0, 0},
       std::exp(proposal.log_variance + kSpread * random.normal()), random);
-  effect.variant = proposal.variant;
-  return effect;
 }
 
 double Reserves::log_density(int site, const Effect& effect) const {
   const Proposal& proposal = proposals_[site];
   return proposal.log_chance +
-         Scales::log_normal_density(
+         model_.proposals.log_near_ratio(effect.pattern, proposal.pattern) +
+         Proposals::log_normal_density(
              std::log(effect.variance) - proposal.log_variance, kSpread);
 }
 

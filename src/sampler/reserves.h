@@ -13,9 +13,9 @@ namespace h2d2r {
 // put where the chains have been and are least sure.
 class Reserves {
  public:
-  // `sign` and `square` are the estimates so far, by variant.
-  Reserves(const Window& window, const BatchEstimate& sign,
-           const std::vector<double>& square);
+  // From the estimates and draws so far; see Posterior.
+  Reserves(const Model& model, const Window& window, const BatchEstimate& level,
+           const std::vector<double>& square, const Draws& draws);
 
   // Sites are ranked by falling Monte Carlo error.
   int rank(int site) const { return ranks_[site]; }
@@ -33,10 +33,14 @@ class Reserves {
  private:
   struct Proposal {
     int variant;
+    Pattern pattern;
     double log_chance;
     double log_variance;
   };
 
+  void copy_patterns(const Window& window, const Draws& draws);
+
+  const Model& model_;
   std::vector<int> sites_;
   std::vector<int> ranks_;
   std::vector<Proposal> proposals_;           // by site

@@ -6,8 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "sampler/chain.h"
-#include "sampler/diagnostics.h"
+#include "sampler/tuner.h"
 
 namespace h2d2r {
 
@@ -24,19 +23,6 @@ struct Settings {
 // by each chain and the largest Monte Carlo error so far. It may throw.
 using Monitor = std::function<void(int, double)>;
 
-// The pooled chains, in z units.
-struct Posterior {
-  BatchEstimate sign;
-  BatchEstimate pip;
-  std::vector<double> rhat;
-  std::vector<double> mean;
-  std::vector<double> square;
-  Draws draws;
-  double b;
-  double residual_variance;
-  int sweeps;
-};
-
 // Runs the chains side by side. Everything that adapts does so between rounds
 // whose lengths depend on the draws alone, so threads never change a result.
 class Sampler {
@@ -52,36 +38,30 @@ class Sampler {
   // Returns false if no sweeps are left.
   bool extend(double mcse);
 
+  // By each chain, in all.
+  int sweeps() const { return sweeps_; }
+
   // An R-hat above this means that the chains disagree.
   static constexpr double kLargestRhat = 1.05;
 
  private:
   void warm_up();
   void explore();
-  void find_rivals();
   void advance(int steps, const std::function<void(int, int)>& step);
   void run_cycles(int cycles);
   int cycles_for(int sweeps) const;
   int cycles_left() const;
   void discard();
-  std::vector<double> promise() const;
-  void adapt();
-  void adapt_mode_moves();
   void sample(int cycles);
-  void summarise();
 
   const Model& model_;
   Settings settings_;
   Monitor monitor_;
   Window wide_;
-  std::unique_ptr<Window> hot_;
-  std::vector<std::unique_ptr<Chain>> chains_;
-  std::unique_ptr<Reserves> reserves_;
-  Floats rivals_;
-  Schedule schedule_{};
-  Posterior posterior_{};
+  Chains chains_;
+  std::unique_ptr<Tuner> tuner_;
+  Posterior posterior_;
   int sweeps_ = 0;
-  double largest_mcse_ = 1;
 };
 
 }  // namespace h2d2r

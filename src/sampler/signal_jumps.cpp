@@ -2,9 +2,10 @@
 // Metropolis-Hastings step, so a chain can pass from a variant that tags two
 // signals to the signals themselves without visiting the poor states between.
 //
-// The first effect on each side is the pivot. It keeps its scale, and its site
-// is summed over. The others, its partners, are placed by the window's
-// attention. The acceptance ratio is the ratio of the two sides' weights.
+// The first effect on each side is the pivot. It keeps its scale and pattern,
+// and its site is summed over. The others, its partners, are placed by the
+// window's attention. The acceptance ratio is the ratio of the two sides'
+// weights.
 
 #include <array>
 #include <cmath>
@@ -85,23 +86,25 @@ double SignalMoves::take_out_leaving() {
 bool SignalMoves::try_entering(int count, double log_leaving) {
   Random& random = state_.random;
   const Window& window = collapsed_.window();
-  const Scales& scales = model_.scales;
+  const Proposals& proposals = model_.proposals;
   if (count == 0) {
     return random.accept(model_.prior.log_factor(collapsed_.total_scale()) +
-                         std::log(scales.class_density(leaving_[0])) -
+                         std::log(proposals.class_density(leaving_[0])) -
                          log_leaving);
   }
-  Effect pivot =
-      leaving_.empty() ? scales.large(random.uniform(), random) : leaving_[0];
+  Effect pivot = leaving_.empty() ? proposals.large(random.uniform(), random)
+                                  : leaving_[0];
   double log_weight =
-      leaving_.empty() ? -std::log(scales.class_density(pivot)) : 0;
+      leaving_.empty() ? -std::log(proposals.class_density(pivot)) : 0;
 
   const int first_partner = collapsed_.size();
   for (int i = 1; i < count; ++i) {
-    Effect partner = Scales::with_variance(
-        pivot.variance * std::exp(kPartnerSpread * random.normal()), random);
+    Effect partner = Proposals::with_variance(
+        pivot, pivot.variance * std::exp(kPartnerSpread * random.normal()),
+        random);
+    partner.pattern = proposals.pattern_near(pivot.pattern, random);
     const int site = random.pick(window.cumulative_attention());
-    if (!scales.is_large(partner) || !collapsed_.is_available(site)) {
+    if (!proposals.is_large(partner) || !collapsed_.is_available(site)) {
       return false;
     }
     partner.variant = window.variant(site);
@@ -134,10 +137,11 @@ double SignalMoves::log_partner_weight(const Effect& partner,
                                        const Effect& pivot) const {
   const Window& window = collapsed_.window();
   const int j = window.site(partner.variant);
-  return window.log_a[j] + lone_effect(j).log_evidence(partner) -
+  return window.log_a[j] + collapsed_.lone_effect(j).log_evidence(partner) -
+         model_.proposals.log_near_ratio(partner.pattern, pivot.pattern) -
          std::log(window.attention(j)) -
-         Scales::log_normal_density(std::log(partner.variance / pivot.variance),
-                                    kPartnerSpread);
+         Proposals::log_normal_density(
+             std::log(partner.variance / pivot.variance), kPartnerSpread);
 }
 
 }  // namespace h2d2r

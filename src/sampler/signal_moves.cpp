@@ -15,28 +15,25 @@ constexpr double kEmptySlots = 1;
 }  // namespace
 
 void SignalMoves::open(Columns& columns) {
-  weights_.resize(padded(columns.window().size()));
-  scratch_.resize(weights_.size());
+  weights_.resize(columns.window().stride());
   collapsed_.open(model_, state_, columns);
 }
 
 void SignalMoves::sweep(Columns& columns, const ModeMoves& moves,
                         Estimator* estimator, Floats* promise) {
   open(columns);
-  if (estimator != nullptr) estimator->add_draw(collapsed_, state_);
+  if (estimator != nullptr) estimator->add_draw(collapsed_);
   relocate(estimator, promise);
   for (int i = 0; i < moves.jumps; ++i) jump();
   for (int i = 0; i < moves.substitutions; ++i) {
     substitution_.make(*moves.reserves, collapsed_);
   }
   if (!model_.likelihood.bounded) collapsed_.check_bounded();
-  collapsed_.close(state_);
+  collapsed_.close();
 }
 
 WeightSums SignalMoves::weigh_sites(const Effect& effect) {
-  return kernels().weigh(collapsed_.sites(),
-                         model_.scales.slab(effect, state_.precision),
-                         weights_.data(), scratch_.data());
+  return collapsed_.weigh(effect, weights_.data());
 }
 
 void SignalMoves::add_weights(float share, Floats& sums) const {
@@ -64,14 +61,14 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
         std::exchange(slots_[random.below(left)], slots_[left - 1]);
     Effect effect = variant >= 0
                         ? collapsed_.remove(collapsed_.find(variant))
-                        : model_.scales.large(random.uniform(), random);
+                        : model_.proposals.large(random.uniform(), random);
     if (variant >= 0 && estimator != nullptr) {
-      estimator->add_member(collapsed_, effect, state_.precision);
+      estimator->add_member(collapsed_, effect);
     }
 
     const WeightSums sums = weigh_sites(effect);
     const double empty =
-        kEmptySlots * model_.scales.class_density(effect) *
+        kEmptySlots * model_.proposals.class_density(effect) *
         std::exp(-sums.log_unit - model_.log_factor_gain(
                                       collapsed_.total_scale(), effect.scale));
     if (sums.total == 0) continue;
@@ -79,16 +76,12 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
     if (random.uniform() * (sums.total + empty) < sums.total) {
       const int site = pick_site(sums);
       effect.variant = window.variant(site);
-      collapsed_.add(lone_effect(site).rescaled(
-          effect, collapsed_.total_scale(), model_.scales.boundary()));
+      const LoneEffect there = collapsed_.lone_effect(site);
+      collapsed_.add(there.rescaled(there.with_new_pattern(effect),
+                                    collapsed_.total_scale(),
+                                    model_.proposals.boundary()));
     }
   }
-}
-
-LoneEffect SignalMoves::lone_effect(int site) const {
-  const Sites sites = collapsed_.sites();
-  return {model_, state_, collapsed_.window().variant(site), sites.u[site],
-          sites.d[site]};
 }
 
 }  // namespace h2d2r

@@ -5,7 +5,6 @@
 
 #include "sampler/collapsed.h"
 #include "sampler/estimator.h"
-#include "sampler/lone_effect.h"
 #include "sampler/state.h"
 #include "sampler/substitution.h"
 #include "sampler/window.h"
@@ -48,10 +47,9 @@ class SignalMoves {
   double member_attention() const;
 
   // Defined in signal_rivals.cpp.
-  void find_rivals_of(const Effect& effect, Columns& columns, Floats& rivals);
+  void find_rivals_of(const Effect& effect, Floats& rivals);
 
   void add_weights(float share, Floats& sums) const;
-  LoneEffect lone_effect(int site) const;
   WeightSums weigh_sites(const Effect& effect);
   int pick_site(const WeightSums& sums);
 
@@ -61,7 +59,6 @@ class SignalMoves {
   Collapsed collapsed_;
   Collapsed undo_;
   Floats weights_;
-  Floats scratch_;
   std::vector<int> slots_;
   Effects leaving_;
 };

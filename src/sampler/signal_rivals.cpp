@@ -10,18 +10,20 @@
 namespace h2d2r {
 namespace {
 
-constexpr double kStrongChiSquared = 30;
+// A log Bayes factor, which a chi-squared of 30 gives.
+constexpr double kStrong = 13;
 
 // One half of a pair is tried among this many variants that carry kShare of
 // the signal and are below kDistinct in r^2 with each other.
 constexpr int kTrials = 16;
 constexpr float kShare = 0.3F;
+constexpr float kSlack = 1.5F;  // what a wide prior costs a weaker effect
 constexpr float kDistinct = 0.9F;
 
 }  // namespace
 
 void SignalMoves::find_rivals(Columns& columns, Floats& rivals) {
-  const Effects kept = state_.effects;
+  const Active kept = state_.active;
   open(columns);
   Effects members;
   for (int i = 0; i < collapsed_.size(); ++i) {
@@ -29,27 +31,25 @@ void SignalMoves::find_rivals(Columns& columns, Floats& rivals) {
   }
   for (const Effect& member : members) {
     collapsed_.remove(collapsed_.find(member.variant));
-    find_rivals_of(member, columns, rivals);
+    find_rivals_of(member, rivals);
     collapsed_.add(member);
   }
-  state_.effects = kept;
+  state_.active = kept;
 }
 
 // `effect` has been removed. The window is the wide one: sites are variants.
-void SignalMoves::find_rivals_of(const Effect& effect, Columns& columns,
-                                 Floats& rivals) {
+void SignalMoves::find_rivals_of(const Effect& effect, Floats& rivals) {
   const Window& window = collapsed_.window();
-  const Sites sites = collapsed_.sites();
-  const auto chi_squared = [&](int j) {
-    return state_.precision * sites.u[j] * sites.u[j] /
-           (std::max(sites.d[j], 0.0F) + 1 / effect.variance);
-  };
-  const double signal = chi_squared(effect.variant);
-  if (signal < kStrongChiSquared) return;
+  const Likelihood& likelihood = model_.likelihood;
+  const double signal =
+      collapsed_.lone_effect(effect.variant).log_evidence(effect);
+  if (signal < kStrong) return;
+  collapsed_.score(effect, weights_.data());
   std::vector<std::pair<double, int>> halves;
-  for (int j = 0; j < sites.size; ++j) {
-    if (collapsed_.is_available(j) && chi_squared(j) > kShare * signal) {
-      halves.emplace_back(-chi_squared(j), j);
+  for (int j = 0; j < window.size(); ++j) {
+    const double evidence = weights_[j] - window.log_a[j];
+    if (collapsed_.is_available(j) && evidence > kShare * signal - kSlack) {
+      halves.emplace_back(-evidence, j);
     }
   }
   std::sort(halves.begin(), halves.end());
@@ -58,9 +58,9 @@ void SignalMoves::find_rivals_of(const Effect& effect, Columns& columns,
   std::vector<int> tried{effect.variant};
   for (const auto& [rank, variant] : halves) {
     const auto is_close = [&, j = variant](int k) {
-      const float entry = columns(k)[j];
-      return entry * entry >
-             kDistinct * window.diagonal[j] * window.diagonal[k];
+      const double entry = likelihood.pooled()(j, k);
+      return entry * entry > kDistinct * likelihood.pooled_diagonal(j) *
+                                 likelihood.pooled_diagonal(k);
     };
     if (tried.size() > kTrials) break;
     if (std::any_of(tried.begin(), tried.end(), is_close)) continue;
@@ -68,8 +68,8 @@ void SignalMoves::find_rivals_of(const Effect& effect, Columns& columns,
 
     Effect half = effect;
     half.variant = variant;
-    const double log_half =
-        window.log_a[variant] + lone_effect(variant).log_evidence(half);
+    const double log_half = window.log_a[variant] +
+                            collapsed_.lone_effect(variant).log_evidence(half);
     collapsed_.add(half);
     const WeightSums sums = weigh_sites(effect);
     collapsed_.remove(collapsed_.size() - 1);

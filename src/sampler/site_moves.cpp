@@ -18,11 +18,7 @@ constexpr double kEmptyRatio = 0.3;
 // An effect facing the others in `state`, which must not hold it.
 struct Candidate {
   Candidate(const Model& model, State& state, const Effect& effect)
-      : effect(effect),
-        posterior(model, state, effect.variant,
-                  model.likelihood.mu[effect.variant] -
-                      model.likelihood.w.product(effect.variant, state.effects),
-                  model.diagonal[effect.variant]) {}
+      : effect(effect), posterior(model, state, effect.variant) {}
 
   Effect effect;
   LoneEffect posterior;
@@ -30,7 +26,7 @@ struct Candidate {
 
 bool is_active(const State& state, int variant) {
   return std::any_of(
-      state.effects.begin(), state.effects.end(),
+      state.active.effects().begin(), state.active.effects().end(),
       [variant](const Effect& effect) { return effect.variant == variant; });
 }
 
@@ -41,33 +37,28 @@ bool is_active(const State& state, int variant) {
 // others, so one independence step covers birth, death and replacement.
 void refresh_background(const Model& model, State& state) {
   Random& random = state.random;
-  Effects& effects = state.effects;
-  const double expected = model.prior.a_sum() * model.scales.mass();
-  const int slots =
-      static_cast<int>(effects.size()) + random.poisson(kEmptyRatio * expected);
+  Active& active = state.active;
+  const double expected = model.prior.a_sum() * model.proposals.mass();
+  const int slots = active.size() + random.poisson(kEmptyRatio * expected);
   const int steps = static_cast<int>(std::ceil(kVisited * slots));
   for (int step = 0; step < steps; ++step) {
     std::optional<Candidate> current;
     std::optional<Candidate> proposed;
-    const std::size_t slot = random.below(slots);
-    if (slot < effects.size()) {
-      const Effect effect = effects[slot];
-      effects[slot] = effects.back();
-      effects.pop_back();
-      current.emplace(model, state, effect);
-    }
+    const int slot = random.below(slots);
+    if (slot < active.size())
+      current.emplace(model, state, active.remove(slot));
     bool possible = true;
     if (random.uniform() * (1 + kEmptyRatio) < 1) {
-      Effect effect = model.scales.any(random);
+      Effect effect = model.proposals.any(random);
       effect.variant = random.pick(model.cumulative_a);
       possible = !is_active(state, effect.variant);
       if (possible) proposed.emplace(model, state, effect);
     }
-    const double others = state.total_scale();
+    const double others = active.total_scale();
     const auto log_weight = [&](const std::optional<Candidate>& candidate) {
       return candidate
                  ? candidate->posterior.log_target(candidate->effect, others) -
-                       std::log(model.scales.shape(candidate->effect))
+                       std::log(model.proposals.shape(candidate->effect))
                  : model.prior.log_factor(others);
     };
     const bool accepted =
@@ -75,8 +66,9 @@ void refresh_background(const Model& model, State& state) {
     const std::optional<Candidate>& kept = accepted ? proposed : current;
     if (!kept) continue;
     // Rescaling frees a signal that a small effect has come to hold.
-    effects.push_back(kept->posterior.with_new_theta(kept->posterior.rescaled(
-        kept->effect, others, model.scales.boundary() / 4)));
+    const Effect effect = kept->posterior.rescaled(
+        kept->effect, others, model.proposals.boundary() / 4);
+    active.add(effect, kept->posterior.draw_theta(effect));
   }
 }
 
@@ -86,12 +78,9 @@ void update_precision(const Model& model, State& state) {
   const Likelihood& likelihood = model.likelihood;
   if (likelihood.residual_df == 0) return;
   double squares =
-      likelihood.squares + likelihood.w.quadratic_form(state.effects);
-  for (const Effect& effect : state.effects) {
-    squares -= 2 * effect.theta * likelihood.mu[effect.variant];
-  }
-  if (squares < -0.01 * likelihood.n) throw Runaway();
-  squares = std::max(squares, kSmallestResidual * likelihood.n);
+      likelihood.squares - likelihood.explained(state.active.thetas());
+  if (squares < -0.01 * model.prior.n()) throw Runaway();
+  squares = std::max(squares, kSmallestResidual * model.prior.n());
   state.precision =
       2 * state.random.gamma(std::max(likelihood.residual_df / 2, 1.0)) /
       squares;

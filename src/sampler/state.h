@@ -1,55 +1,100 @@
 #ifndef H2D2R_SAMPLER_STATE_H
 #define H2D2R_SAMPLER_STATE_H
 
-#include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <stdexcept>
-#include <utility>
 
-#include "model/effect.h"
 #include "model/likelihood.h"
 #include "model/prior.h"
+#include "sampler/effect.h"
+#include "sampler/proposals.h"
 #include "sampler/random.h"
-#include "sampler/scales.h"
 
 namespace h2d2r {
 
 // What every chain shares and none changes.
 struct Model {
-  Model(const Likelihood& likelihood, const Prior& prior)
-      : likelihood(likelihood), prior(prior), scales(prior.threshold()) {
-    // Ratios to the diagonal must be finite for a variant that no score tags.
-    constexpr double kNoInformation = 1e-12;
-    double sum = 0;
-    for (const double a : prior.a()) cumulative_a.push_back(sum += a);
-    for (int j = 0; j < likelihood.size(); ++j) {
-      diagonal.push_back(std::max(likelihood.w(j, j), kNoInformation));
-    }
+  Model(const Likelihood& likelihood, const Prior& prior,
+        const Patterns& patterns)
+      : likelihood(likelihood),
+        prior(prior),
+        patterns(patterns),
+        proposals(prior.threshold(), patterns),
+        cumulative_a(prior.a().size()) {
+    std::partial_sum(prior.a().begin(), prior.a().end(), cumulative_a.begin());
   }
+
+  int size() const { return likelihood.size(); }
+  int studies() const { return likelihood.studies(); }
 
   // log of the prior factor gained by adding `scale` to the others' total.
   double log_factor_gain(double others, double scale) const {
     return prior.log_factor(others + scale) - prior.log_factor(others);
   }
 
+  Slab slab(const Effect& effect, double precision) const {
+    Slab slab;
+    slab.variance = effect.variance * precision;
+    slab.precision = precision;
+    slab.log_scale = proposals.log_excess(effect);
+    patterns.shape(effect.pattern, slab);
+    return slab;
+  }
+
   const Likelihood& likelihood;
   const Prior& prior;
-  Scales scales;
+  const Patterns& patterns;
+  Proposals proposals;
   std::vector<double> cumulative_a;
-  std::vector<double> diagonal;  // of W
 };
 
-// One chain's position. Variants that are not listed are dormant.
-struct State {
-  explicit State(std::uint64_t seed) : random(seed) {}
+// An effect's size in each study.
+using Theta = std::array<double, kMostStudies>;
+
+// The effects that are active, with their sizes. The rest are dormant.
+class Active {
+ public:
+  explicit Active(int studies) : thetas_(studies) {}
+
+  int size() const { return static_cast<int>(effects_.size()); }
+  const Effects& effects() const { return effects_; }
+  const Thetas& thetas() const { return thetas_; }
 
   double total_scale() const {
     double sum = 0;
-    for (const Effect& effect : effects) sum += effect.scale;
+    for (const Effect& effect : effects_) sum += effect.scale;
     return sum;
   }
 
-  Effects effects;
+  void add(const Effect& effect, const Theta& theta) {
+    effects_.push_back(effect);
+    const double* value = theta.data();
+    for (Terms& terms : thetas_) terms.push_back({effect.variant, *value++});
+  }
+
+  // The last effect takes the place of the one removed.
+  Effect remove(int i) {
+    const Effect effect = effects_[i];
+    effects_[i] = effects_.back();
+    effects_.pop_back();
+    for (Terms& terms : thetas_) {
+      terms[i] = terms.back();
+      terms.pop_back();
+    }
+    return effect;
+  }
+
+ private:
+  Effects effects_;
+  Thetas thetas_;
+};
+
+// One chain's position.
+struct State {
+  State(int studies, std::uint64_t seed) : active(studies), random(seed) {}
+
+  Active active;
   double precision = 1;
   Random random;
 };

@@ -12,15 +12,14 @@ void Substitution::make(const Reserves& reserves, Collapsed& collapsed) {
   pick_squad(reserves, collapsed);
   if (squad_size_ == 0) return;
   score_subsets(reserves, collapsed);
-  int present = 0;
-  for (int i = 0; i < squad_size_; ++i) present |= players_[i].is_member << i;
+  const int present = present_;
   const int chosen = choose(present);
   for (int i = 0; i < squad_size_; ++i) {
     if (((present & ~chosen) >> i & 1) == 0) continue;
-    collapsed.remove(collapsed.find(players_[i].effect.variant));
+    collapsed.remove(collapsed.find(players_[i].variant));
   }
   for (int i = 0; i < squad_size_; ++i) {
-    if (((chosen & ~present) >> i & 1) != 0) collapsed.add(players_[i].effect);
+    if (((chosen & ~present) >> i & 1) != 0) collapsed.add(players_[i]);
   }
 }
 
@@ -41,8 +40,7 @@ void Substitution::pick_squad(const Reserves& reserves,
   const auto enlist_members = [&](int before) {
     for (; member != ranked_members_.end() && member->first < before;
          ++member) {
-      players_.push_back({collapsed.member(member->second),
-                          collapsed.site_of(member->second), true});
+      players_.push_back(collapsed.member(member->second));
     }
   };
   for (int rank = reserves.next_rank(-1, random); rank < window.size();
@@ -52,44 +50,26 @@ void Substitution::pick_squad(const Reserves& reserves,
     const int site = reserves.site(rank);
     if (!collapsed.is_available(site)) continue;
     const Effect reserve = reserves.draw(site, random);
-    if (model_.scales.is_large(reserve))
-      players_.push_back({reserve, site, false});
+    if (model_.proposals.is_large(reserve)) players_.push_back(reserve);
   }
   enlist_members(window.size());
-  squad_size_ = std::min(static_cast<int>(players_.size()), Subsets::kMost);
-}
+  squad_size_ = Squad::size_among(players_);
 
-// Integrates the other members out of the squad's likelihood, last first.
-void Substitution::condition_on_rest(const Collapsed& collapsed,
-                                     Subsets& subsets) {
-  const int count = static_cast<int>(players_.size());
-  const int stride = count / 8 * 8 + 8;
-  // Column 0 holds the scores, and the rest W. Row 0 is spare.
-  system_.assign((count + 1) * stride, 0);
-  const auto row = [&](int player) { return &system_[(player + 1) * stride]; };
-  for (int i = 0; i < count; ++i) {
-    const float* w = collapsed.window().row(players_[i].effect.variant);
-    row(i)[0] = collapsed.base(players_[i].site);
-    for (int k = 0; k < count; ++k) row(i)[k + 1] = w[players_[k].site];
-  }
-  const auto variance = [&](int i) {
-    return players_[i].effect.variance * state_.precision;
+  const auto is_reserve = [&](const Effect& effect) {
+    return collapsed.is_available(window.site(effect.variant));
   };
-  for (int t = count - 1; t >= squad_size_; --t) {
-    const double pivot = std::max(row(t)[t + 1], 0.0) + 1 / variance(t);
-    kernels().add_outer(system_.data(), stride, row(t), -1 / pivot, t + 1);
-  }
-  for (int i = 0; i < squad_size_; ++i) {
-    subsets.u[i] = row(i)[0];
-    subsets.variance[i] = variance(i);
-    for (int k = i; k < squad_size_; ++k) subsets.d[i][k] = row(i)[k + 1];
-  }
+  players_.erase(std::remove_if(players_.begin() + squad_size_, players_.end(),
+                                is_reserve),
+                 players_.end());
+  present_ = 0;
+  for (int i = 0; i < squad_size_; ++i)
+    present_ |= !is_reserve(players_[i]) << i;
 }
 
 double Substitution::squad_scale(int subset) const {
   double sum = 0;
   for (int i = 0; i < squad_size_; ++i) {
-    sum += (subset >> i & 1) * players_[i].effect.scale;
+    sum += (subset >> i & 1) * players_[i].scale;
   }
   return sum;
 }
@@ -99,27 +79,24 @@ void Substitution::score_subsets(const Reserves& reserves,
                                  const Collapsed& collapsed) {
   rest_scale_ = collapsed.background_scale();
   for (std::size_t i = squad_size_; i < players_.size(); ++i) {
-    rest_scale_ += players_[i].effect.scale;
+    rest_scale_ += players_[i].scale;
   }
   const double span =
-      std::min(squad_scale(~0), (model_.likelihood.n - rest_scale_) / 2);
+      std::min(squad_scale(~0), (model_.prior.n() - rest_scale_) / 2);
   slope_ =
       model_.log_factor_gain(rest_scale_ + span / 2, span / 2) / (span / 2);
 
-  Subsets subsets;
-  subsets.size = squad_size_;
-  subsets.precision = state_.precision;
-  condition_on_rest(collapsed, subsets);
+  const Window& window = collapsed.window();
+  std::array<float, Subsets::kMost> log_odds;
   for (int i = 0; i < squad_size_; ++i) {
-    const auto& [effect, site, is_member] = players_[i];
-    subsets.log_odds[i] =
-        collapsed.window().log_a[site] +
-        collapsed.window().a[site] * model_.scales.log_excess(effect) +
-        slope_ * effect.scale - reserves.log_density(site, effect);
+    const Effect& effect = players_[i];
+    const int site = window.site(effect.variant);
+    log_odds[i] = window.log_a[site] +
+                  window.a[site] * model_.proposals.log_excess(effect) +
+                  slope_ * effect.scale - reserves.log_density(site, effect);
   }
-  table_.resize(Subsets::kTableSize);
-  scores_.resize(padded(1 << Subsets::kMost));
-  kernels().score_subsets(subsets, table_.data(), scores_.data());
+  squad_.score(model_, state_.precision, collapsed, players_, squad_size_,
+               log_odds.data(), scores_);
 }
 
 // Proposes among the other subsets alone, which stays put less often than a

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "sampler/collapsed.h"
 #include "sampler/reserves.h"
+#include "sampler/squad.h"
 
 namespace h2d2r {
 
@@ -23,14 +23,7 @@ class Substitution {
   void make(const Reserves& reserves, Collapsed& collapsed);
 
  private:
-  struct Player {
-    Effect effect;
-    int site;
-    bool is_member;
-  };
-
   void pick_squad(const Reserves& reserves, const Collapsed& collapsed);
-  void condition_on_rest(const Collapsed& collapsed, Subsets& subsets);
   void score_subsets(const Reserves& reserves, const Collapsed& collapsed);
   double squad_scale(int subset) const;
   int choose(int present);
@@ -38,12 +31,12 @@ class Substitution {
   const Model& model_;
   State& state_;
   std::vector<std::pair<int, int>> ranked_members_;  // rank, member
-  std::vector<Player> players_;  // the squad, then the other members
+  Effects players_;  // the squad, then the other members
+  int present_ = 0;  // a bit for each of the squad that is a member
   int squad_size_ = 0;
   double rest_scale_ = 0;  // of the active effects outside the squad
   double slope_ = 0;
-  std::vector<double> system_;
-  Floats table_;
+  Squad squad_;
   Floats scores_;
 };
 

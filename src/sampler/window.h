@@ -10,7 +10,8 @@ namespace h2d2r {
 
 // The variants that a sweep works on, laid out as sites for the kernels. The
 // wide window holds them all. The hot window holds the few hundred that can
-// carry a signal, with their rows of W copied so that they stay in cache.
+// carry a signal, with their rows of each matrix copied so that they stay in
+// cache.
 class Window {
  public:
   // The wide window, in which each variant is its own group.
@@ -22,6 +23,7 @@ class Window {
          const Window* previous, int threads);
 
   int size() const { return static_cast<int>(variants_.size()); }
+  int stride() const { return padded(size()); }
   int variant(int site) const { return variants_[site]; }
 
   // -1 for a variant outside the window.
@@ -36,13 +38,24 @@ class Window {
     return is_grouped() ? group_starts_[groups_[site] + 1] : site + 1;
   }
 
-  // W between any variant and the sites. Hot windows only.
-  const float* row(int variant) const {
-    return rows_.data() + static_cast<std::size_t>(variant) * padded(size());
+  // A matrix between any variant and the sites. Hot windows only.
+  const float* row(int matrix, int variant) const {
+    return writable_row(matrix, variant);
   }
 
-  // W between a site and every variant. Hot windows only.
-  const float* column(int site) const { return writable_column(site); }
+  // A matrix between a site and every variant. Hot windows only.
+  const float* column(int matrix, int site) const {
+    return writable_column(matrix, site);
+  }
+
+  // The sites, with the evidence and availability given.
+  Sites sites(const Floats& with_u, const Floats& with_d,
+              const Floats& with_log_a) const {
+    return {{with_u.data(), with_d.data(), gain.data(), stride(), stride()},
+            a.data(),
+            with_log_a.data(),
+            size()};
+  }
 
   // log a of each site, or kUnavailable where an effect already sits.
   void mark_available(const Effects& effects, Floats& log_a) const;
@@ -57,20 +70,28 @@ class Window {
     return attention_between(group_begin(site), group_end(site));
   }
 
-  Floats mu;
-  Floats diagonal;
+  // The Evidence with no effects.
+  Floats u;
+  Floats d;
+  Floats gain;
+
   Floats a;
   Floats log_a;
 
  private:
   void lay_out(const Model& model);
-  void form_groups(const Matrix& w, const std::vector<int>& ranked);
-  float* writable_column(int site) const {
-    return columns_.data() + static_cast<std::size_t>(site) *
+  void form_groups(const Likelihood& likelihood,
+                   const std::vector<int>& ranked);
+  float* writable_row(int matrix, int variant) const {
+    return rows_.data() + (matrix * sites_.size() + variant) * row_length_;
+  }
+  float* writable_column(int matrix, int site) const {
+    return columns_.data() + (matrix * variants_.size() + site) *
                                  padded(static_cast<int>(sites_.size()));
   }
-  void copy_columns(const Matrix& w, const Window* previous, int threads);
-  void copy_rows(int threads);
+  void copy_columns(const Matrix& w, int matrix, const Window* previous,
+                    int threads);
+  void copy_rows(int matrix, int threads);
   double attention_between(int begin, int end) const {
     return cumulative_attention_[end - 1] -
            (begin == 0 ? 0 : cumulative_attention_[begin - 1]);
@@ -81,45 +102,9 @@ class Window {
   std::vector<int> groups_;
   std::vector<int> group_starts_;
   std::vector<double> cumulative_attention_;
+  int row_length_ = 0;
   FloatTable columns_;
   FloatTable rows_;
-};
-
-// One chain's access to the columns of W within a window. Those of the wide
-// window come from the `hot` one, or are read when first needed and kept while
-// in use.
-class Columns {
- public:
-  explicit Columns(const Matrix& w) : w_(w) {}
-
-  // Invalidates every column returned so far.
-  void enter(const Window& window, const Window* hot = nullptr);
-
-  const Window& window() const { return *window_; }
-
-  const float* operator()(int variant) {
-    return window_->is_grouped() ? window_->row(variant) : whole(variant);
-  }
-
-  // out = base - W theta, over the window's sites.
-  void subtract(const float* base, const Effects& effects, float* out);
-
- private:
-  struct Entry {
-    int variant;
-    int last_visit;
-    Floats values;
-  };
-
-  const float* whole(int variant);
-
-  const Matrix& w_;
-  const Window* window_ = nullptr;
-  const Window* hot_ = nullptr;
-  int visit_ = 0;
-  std::vector<Entry> entries_;
-  std::vector<const float*> pointers_;
-  Floats coefficients_;
 };
 
 }  // namespace h2d2r

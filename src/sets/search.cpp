@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "sampler/diagnostics.h"
-#include "simd/kernels.h"
+#include "simd/sites.h"
 
 namespace h2d2r {
 namespace {
@@ -120,7 +120,7 @@ CredibleSet SetSearch::measure(std::vector<int> members) const {
       projected.variant.push_back(0);
       projected.theta.push_back(projection[draw]);
     }
-    projected.start.push_back(static_cast<int>(projected.variant.size()));
+    projected.finish_draw();
   }
   const double rhat = sign_rhat(projected, chains_, 1)[0];
   const int first = members[0];

@@ -1,14 +1,11 @@
 #ifndef H2D2R_SIMD_KERNELS_H
 #define H2D2R_SIMD_KERNELS_H
 
-#include <array>
-#include <cmath>
 #include <cstddef>
 
-namespace h2d2r {
+#include "simd/sites.h"
 
-// log a of a variant that cannot take an effect.
-constexpr float kUnavailable = -1e30F;
+namespace h2d2r {
 
 // Rows in one tile of a factor, and columns in one product of two tiles.
 constexpr int kTileRows = 16;
@@ -19,59 +16,6 @@ constexpr int kDotRows = 4;
 
 // Entries that share one peak in Kernels::inspect.
 constexpr int kPeakBlock = 32;
-
-// Candidate sites for one effect. Given the other effects, its log likelihood
-// at site j is precision * (theta u[j] - theta^2 d[j] / 2).
-struct Sites {
-  const float* u;
-  const float* d;
-  const float* a;
-  const float* log_a;
-  int size;
-};
-
-// The normal prior of one effect.
-struct Slab {
-  float variance;   // multiplied by precision
-  float precision;  // 1 / residual variance
-  float log_scale;  // log(scale / dormancy threshold)
-};
-
-// Site weights are stored divided by exp(log_unit).
-struct WeightSums {
-  double log_total() const { return log_unit + std::log(double{total}); }
-
-  float log_unit;
-  float total;
-  std::array<float, 8> lanes;  // lane i sums sites i, i + width, ...
-};
-
-// An effect is negligible up to this size, in standard errors.
-constexpr float kNegligible = 2;
-
-// Running sums of E[sign(theta)], P(|theta| > kNegligible), E[theta] and
-// E[theta^2].
-struct Moments {
-  float* sign;
-  float* pip;
-  float* mean;
-  float* square;
-};
-
-// A few effects, any subset of which may be present. Their log likelihood is
-// precision * (theta' u - theta' d theta / 2).
-struct Subsets {
-  static constexpr int kMost = 10;
-  static constexpr int kTableSize = (4 << kMost) + 8 * kMost * kMost;
-  using Row = std::array<float, kMost>;
-
-  int size;
-  float precision;
-  Row u;
-  std::array<Row, kMost> d;  // d[i][k] for i <= k
-  Row variance;              // multiplied by precision
-  Row log_odds;              // of being present, before the data
-};
 
 struct ColumnSummary {
   float product;
@@ -96,22 +40,24 @@ struct Kernels {
   void (*multiply_left)(const float* x, const double* m, int stride,
                         double* out, int count);
 
-  // u += u_step * c and d += d_step * c^2.
-  void (*condition)(const float* c, float u_step, float d_step, float* u,
-                    float* d, int size);
+  // `c` holds the columns of the updates, one after another.
+  void (*condition)(const Updates& updates, const float* c, float* u, float* d,
+                    int studies, int stride, int size);
 
-  // weight = a (scale / threshold)^a times the Bayes factor at each site.
-  WeightSums (*weigh)(const Sites& sites, const Slab& slab, float* weight,
-                      float* scratch);
+  // score = log of a (scale / threshold)^a times the Bayes factor at each site.
+  void (*score_sites)(const Sites& sites, const Slab& slab, float* score);
 
   // Adds each site's moments times its probability. That is `weight` itself,
-  // or weight / (weight + null_weight) when null_weight is positive.
+  // or weight / (weight + null_weight) when null_weight is positive. `noise`
+  // has a standard normal for each of the slab's studies after the first.
   void (*add_moments)(const Sites& sites, const Slab& slab, const float* weight,
-                      float null_weight, const Moments& sums);
+                      float null_weight, const float* noise,
+                      const Moments& sums);
 
   // Adds the first-order moments of the available sites' dormant effects.
-  void (*add_dormant)(const Sites& sites, float threshold, float precision,
-                      const Moments& sums);
+  // `covariance` is the prior mean of the slabs' correlation matrices.
+  void (*add_dormant)(const Sites& sites, const float* covariance,
+                      float threshold, float precision, const Moments& sums);
 
   // Writes the log posterior odds of each subset against the empty one, with
   // bit i standing for effect i. `table` is scratch.
@@ -154,6 +100,13 @@ struct Kernels {
 
 // The fastest kernels that this CPU runs.
 const Kernels& kernels();
+
+// Writes the weight of each site for an effect with this slab.
+inline WeightSums weigh(const Sites& sites, const Slab& slab, float* weight) {
+  const Kernels& kernel = kernels();
+  kernel.score_sites(sites, slab, weight);
+  return kernel.exponentiate(weight, sites.size);
+}
 
 }  // namespace h2d2r
 

@@ -1,12 +1,11 @@
-#ifndef H2D2R_SAMPLER_SCALES_H
-#define H2D2R_SAMPLER_SCALES_H
+#ifndef H2D2R_SAMPLER_PROPOSALS_H
+#define H2D2R_SAMPLER_PROPOSALS_H
 
 #include <algorithm>
 #include <cmath>
 
-#include "model/effect.h"
+#include "sampler/effect.h"
 #include "sampler/random.h"
-#include "simd/kernels.h"
 
 namespace h2d2r {
 
@@ -14,10 +13,12 @@ namespace h2d2r {
 // prior, and so cancels; the densities here are those of log scale given psi.
 // They follow the posterior of a variant with no signal: flat while the effect
 // is small, and falling as 1 / sqrt(variance) once it is large.
-class Scales {
+// A pattern too comes from its prior, unless one is asked for near another.
+class Proposals {
  public:
-  explicit Scales(double threshold)
-      : threshold_(threshold),
+  Proposals(double threshold, const Patterns& patterns)
+      : patterns_(patterns),
+        threshold_(threshold),
         boundary_(threshold * kBoundaryRatio),
         log_ratio_(std::log(kBoundaryRatio)) {}
 
@@ -30,18 +31,40 @@ class Scales {
   Effect small(double p, Random& random) const {
     const double psi = random.exponential();
     const double scale = threshold_ * std::exp(p * small_mass(psi));
-    return {-1, scale, scale * psi, 0};
+    return {-1, pattern(random), scale, scale * psi};
   }
   Effect large(double p, Random& random) const {
-    return with_variance(boundary_ / ((1 - p) * (1 - p)), random);
+    return with_variance({-1, pattern(random), 0, 0},
+                         boundary_ / ((1 - p) * (1 - p)), random);
   }
   Effect any(Random& random) const {
     const double at = random.uniform() * mass();
     return at < kLargeMass ? large(at / kLargeMass, random)
                            : small((at - kLargeMass) / log_ratio_, random);
   }
-  static Effect with_variance(double variance, Random& random) {
-    return {-1, variance / random.exponential(), variance, 0};
+  static Effect with_variance(const Effect& like, double variance,
+                              Random& random) {
+    return {like.variant, like.pattern, variance / random.exponential(),
+            variance};
+  }
+
+  Pattern pattern(Random& random) const {
+    return patterns_.studies() == 1
+               ? Pattern{}
+               : patterns_.at(random.pick(patterns_.cumulative()));
+  }
+
+  // Half of these are the anchor itself.
+  Pattern pattern_near(Pattern anchor, Random& random) const {
+    return patterns_.studies() == 1 || random.uniform() < 0.5 ? anchor
+                                                              : pattern(random);
+  }
+
+  // The probability of that, over the prior's.
+  double log_near_ratio(Pattern drawn, Pattern anchor) const {
+    if (patterns_.studies() == 1) return 0;
+    return std::log(0.5 +
+                    (drawn == anchor ? 0.5 / patterns_.weight(drawn) : 0));
   }
 
   // For a log variance that is normal, and lies `gap` from its mean.
@@ -70,12 +93,6 @@ class Scales {
     return std::log(static_cast<float>(effect.scale / threshold_));
   }
 
-  Slab slab(const Effect& effect, double precision) const {
-    return {static_cast<float>(effect.variance * precision),
-            static_cast<float>(precision),
-            static_cast<float>(log_excess(effect))};
-  }
-
  private:
   static constexpr double kBoundaryRatio = 100;
   static constexpr double kLargeMass = 2;
@@ -85,6 +102,7 @@ class Scales {
     return log_ratio_ - std::log(static_cast<float>(psi));
   }
 
+  const Patterns& patterns_;
   double threshold_;
   double boundary_;
   double log_ratio_;

@@ -1,0 +1,160 @@
+# The joint fit of named `loci`, each as from summary_locus() with the variants
+# of its own LD. Their attribute `variants` lists those of them all. `options`
+# has those of summary_options() for each study, and `overlap` may be NULL.
+fit_joint_loci <- function(loci, options, overlap, sharing) {
+  if (all(vapply(options, takes_as_exact, NA))) {
+    fit <- sample_joint(checked_studies(loci, options), options[[1]], overlap,
+                        sharing)
+    if (!is.null(fit)) {
+      return(fit)
+    }
+    warn_not_exact()
+    options <- lapply(options, `[[<-`, "trusted", FALSE)
+  }
+  sample_joint(checked_studies(loci, options), options[[1]], overlap,
+               sharing) %||% stop_runaway("`z`, `R` and `overlap`")
+}
+
+# Gives each locus its `mismatch`, its `signals` and its `places` among all the
+# variants. A study whose scores and LD are at odds is left out, with its
+# `fault`, unless that is true of them all.
+checked_studies <- function(loci, options) {
+  variants <- attr(loci, "variants")
+  loci[] <- Map(function(locus, options, study) {
+    locus$places <- match(locus$variants, variants)
+    if (isTRUE(options$observed_only)) locus$candidate <- locus$usable
+    tryCatch(in_study(study, checked_study(locus, options)),
+             h2d2r_error = function(error) {
+               if (inherits(error, "h2d2r_bad_argument")) stop(error)
+               left_out_study(locus, error)
+             })
+  }, loci, options, names(loci))
+  faults <- Filter(length, lapply(loci, `[[`, "fault"))
+  if (length(faults) == length(loci)) stop(faults[[1]])
+  for (fault in faults) {
+    warn_h2d2("study_left_out", conditionMessage(fault), " THIS STUDY WAS ",
+              "LEFT OUT, and the others were fitted without it.")
+  }
+  loci
+}
+
+checked_study <- function(locus, options) {
+  locus$df <- residual_df(locus, options)
+  if (takes_as_exact(options)) {
+    locus[c("mismatch", "signals")] <- list(exact_ld, cpp_pilot_signals(locus))
+    return(locus)
+  }
+  locus <- checked_scores(locus, options)
+  locus$signals <- locus$diagnosis$signals
+  locus
+}
+
+left_out_study <- function(locus, fault) {
+  locus$fault <- fault
+  locus$mismatch <- new_mismatch(verdict = "left out")
+  locus$usable[] <- locus$candidate[] <- FALSE
+  locus$mu[] <- 0
+  locus$signals <- integer()
+  locus$df <- Inf
+  locus
+}
+
+is_left_out <- function(locus) !is.null(locus$fault)
+
+# One of the loci's fields as a matrix of all the variants by the studies.
+study_matrix <- function(loci, field, absent) {
+  variants <- attr(loci, "variants")
+  columns <- lapply(loci, function(locus) {
+    replace(rep(absent, length(variants)), locus$places,
+            locus[[field]] %||% absent)
+  })
+  matrix(unlist(columns, use.names = FALSE), ncol = length(loci),
+         dimnames = list(variants, names(loci)))
+}
+
+# The prior SD of each effect in z units, relative to the largest study's. It
+# makes effects alike per allele where frequencies are known.
+study_gains <- function(loci, sizes) {
+  maf <- pmax(study_matrix(loci, "maf", NA_real_), 1e-4)
+  varies <- study_matrix(loci, "candidate", FALSE)
+  spread <- replace(maf * (1 - maf), !varies, NA)
+  widest <- do.call(pmax, c(unname(asplit(spread, 2)), na.rm = TRUE))
+  relative <- replace(spread / c(widest), is.na(spread), 1)
+  sqrt(relative * varies * rep(sizes / max(sizes), each = nrow(maf)))
+}
+
+# The likelihoods of the independent sources, one for each study, and each
+# study's `completed` scores.
+joint_sources <- function(loci, overlap, options) {
+  size <- length(attr(loci, "variants"))
+  mixing <- decorrelation(overlap, loci)
+  likelihood_of <- function(locus, polygenic) {
+    options$polygenic <- polygenic && !is_left_out(locus)
+    locus_likelihood(locus, locus$mismatch, locus$signals, options)
+  }
+  is_mixed <- rowSums(mixing != 0) > 1
+  sources <- completed <- vector("list", length(loci))
+  for (k in seq_along(loci)) {
+    has_gaps <- any(loci[[k]]$candidate & !loci[[k]]$usable)
+    own <- if (!is_mixed[k] || has_gaps) {
+      likelihood_of(loci[[k]], options$polygenic && !is_mixed[k])
+    }
+    completed[[k]] <- completed_scores(loci[[k]], own$widened, size)
+    if (!is_mixed[k]) sources[[k]] <- own else if (has_gaps) release_likelihood(own)
+  }
+  is_exact <- vapply(loci, function(x) x$mismatch$verdict != "widened", NA)
+  for (k in which(is_mixed)) {
+    residual <- residual_locus(loci[[k]], mixing[k, ], completed,
+                               all(is_exact[mixing[k, ] != 0]))
+    sources[[k]] <- likelihood_of(residual, options$polygenic)
+  }
+  for (k in seq_along(loci)) sources[[k]]$mixing <- mixing[k, ]
+  list(sources = sources, completed = completed)
+}
+
+# Views of the studies' `matrices` among all the variants. Studies that share a
+# matrix share its view.
+embed_matrices <- function(matrices, loci) {
+  size <- length(attr(loci, "variants"))
+  views <- Map(function(matrix, locus) {
+    if (identical(locus$places, seq_len(size))) {
+      return(matrix)
+    }
+    cpp_embed_matrix(matrix, locus$places, size)
+  }, matrices, loci)
+  views[same_ld(lapply(matrices, function(matrix) list(ld = matrix)))]
+}
+
+sample_joint <- function(loci, options, overlap, sharing) {
+  variants <- attr(loci, "variants")
+  overlap <- overlap %||% locus_overlap(loci)
+  made <- joint_sources(loci, overlap, options)
+  on.exit(lapply(made$sources, release_likelihood))
+  sources <- Map(function(source, w, locus) {
+    source$mu <- replace(numeric(length(variants)), locus$places, source$mu)
+    source[c("w", "start")] <- list(w, locus$places[source$start])
+    source
+  }, made$sources, embed_matrices(lapply(made$sources, `[[`, "w"), loci), loci)
+
+  sizes <- vapply(loci, `[[`, 0, "n")
+  n <- max(sizes[!vapply(loci, is_left_out, NA)])
+  gain <- study_gains(loci, pmin(sizes, n))
+  a <- prior_a(list(variants = variants, candidate = rowSums(gain) > 0), options)
+  ld <- embed_matrices(lapply(loci, `[[`, "ld"), loci)
+  sampled <- run_sampler(
+    sources, ld, gain, n,
+    list(a = a, b = options$b, correlations = pattern_correlations,
+         weights = pattern_weights(sharing)),
+    options
+  )
+  if (is.null(sampled)) {
+    return(NULL)
+  }
+  model <- list(a = a, gain = gain, sharing = sharing, overlap = overlap,
+                sources = sources, completed = made$completed, ld = ld)
+  fit <- new_joint_fit(sampled, loci, model, options)
+  warn_joint_set_aside(fit, loci)
+  fit$diagnostics$converged <-
+    check_convergence(searchable(fit), sampled, options$control)
+  fit
+}

@@ -1,0 +1,124 @@
+#' Fine-map a locus in several ancestries or traits together
+#'
+#' Samples one h2-D2 posterior from the z-scores of up to 16 studies. A study is
+#' one trait in one group of people. Each effect acts in some of the studies,
+#' with sizes that may be correlated, so a signal that they share is placed more
+#' sharply than any one could place it. See `vignette("joint")`.
+#'
+#' The variants are those of all the studies, matched by name. A variant that a
+#' study's LD lacks does not vary there, and one with LD but no score stays a
+#' candidate. **Every score and all LD must count the same allele of a
+#' variant**, as they do in [h2d2_gwas()].
+#'
+#' Each study's scores are checked against its LD as in [h2d2_rss()], and its
+#' likelihood alone is widened if they disagree. A study that [h2d2_rss()] would
+#' refuse is left out, with a warning. With one study the results are
+#' [h2d2_rss()]'s.
+#'
+#' @param z Named list with a named numeric vector of signed z-scores for each
+#'   study, or a numeric matrix or data frame with a column for each.
+#' @param R,X The LD, as in [h2d2_rss()]: one matrix for all the studies, or a
+#'   list with one for each. Lists are matched to the studies by name, or else
+#'   by order. Named lists may give some studies an `R` and the others an `X`.
+#' @param n The sample sizes: a number for all, a numeric vector with one for
+#'   each study, or a list or matrix with a number or vector for each study.
+#' @param ... Arguments of [h2d2_rss()]: `a`, `b` (a number), `R_mismatch`,
+#'   `polygenic`, `observed_only`, and `position` named by variant. `R_finite`
+#'   is one for all, or a list or vector with one for each study.
+#' @param maf Minor allele frequencies: a numeric vector for all the studies, or
+#'   a list or matrix with one for each. `X` supplies them. Where they are
+#'   known, effects are expected to be alike per allele, and otherwise per
+#'   standard deviation of the genotype.
+#' @param overlap The correlation of null z-scores between the studies: a
+#'   numeric matrix, or one number for every pair. For traits measured in the
+#'   same people it is the traits' correlation, and for separate people 0. By
+#'   default it is 0 between studies with different LD. Between those with the
+#'   same LD it is estimated from the locus, with a warning, since that is
+#'   rough; runs estimate it from the genome.
+#' @param z_method `"wald"` or `"score"`, as in [h2d2_rss()], or a character
+#'   vector with one for each study.
+#' @param sharing How effects are expected to be shared: `"ancestries"`,
+#'   `"traits"` or the result of [learn_sharing()], which explains them. The
+#'   default is `"traits"` if all the studies have the same LD.
+#' @param prior_weights Numeric vector of non-negative weights, named by
+#'   variant; see [h2d2_rss()].
+#' @param min_abs_corr Number. Any two members of a set must have this absolute
+#'   correlation in some study.
+#' @inheritParams h2d2_rss
+#' @return A list of class `h2d2_joint`, with [methods][h2d2_joint-methods].
+#'   * `pip`: each variant's probability of an effect of over two standard
+#'     errors in any study.
+#'   * `sets`: the credible sets, as from [h2d2_get_cs()]. They are ranked by
+#'     `level`, the highest of a variant's `pip` and `cl`.
+#'   * `cl`, `mean` and `sd`: matrices of variants by studies, with the credible
+#'     level and the posterior of the standardised effect. So are `z`, `maf` and
+#'     `observed`.
+#'   * `signals`: a data frame with a row for each signal: its `lead`, the
+#'     `probability` that it is real, its set `cs` or else `why_no_set`, its
+#'     `variants`, the studies that it `acts_in`, and whether it has
+#'     `opposite_signs` in two of them with probability 0.9.
+#'   * `effects`: a data frame with a row for each signal and study. Given that
+#'     the signal is real, it has the `probability` that it acts there, and its
+#'     standardised `effect` for the lead's allele with a 95% interval from
+#'     `lower` to `upper`. An effect does not count if it is under two standard
+#'     errors and under a tenth, per allele, of the signal's largest. `status`
+#'     is `"effect"` from a probability of 0.9, `"no effect"` up to 0.1, and
+#'     between them `"no power"` to tell. It is `"not measured"` if the causal
+#'     variant does not vary in the study, or has an r^2 under 0.1 with its
+#'     scores.
+#'   * `h2`, `n`, `mismatch` and `set_aside`: as in an [h2d2 fit][h2d2-fit], for
+#'     each study. `n_signals`, `p_signal` and `diagnostics` are as there.
+#'   * `overlap`: the matrix that was used.
+#' @seealso [h2d2_gwas()] and [h2d2_qtl()] take several studies too.
+#' @examples
+#' # Two halves of one study stand in for two ancestries
+#' halves <- split(seq_along(fam118a$y), c("first", "second"))
+#' X <- lapply(halves, function(i) fam118a$X[i, ])
+#' z <- lapply(halves, function(i) {
+#'   r <- cor(fam118a$X[i, ], fam118a$y[i])[, 1]
+#'   r * sqrt((length(i) - 2) / (1 - r^2))
+#' })
+#' fit <- h2d2_joint(z, X = X, n = lengths(halves))
+#' fit
+#' fit$effects
+#' @export
+h2d2_joint <- function(z, R = NULL, n = NULL, ..., X = NULL, maf = NULL,
+                       overlap = NULL, z_method = "wald", sharing = NULL,
+                       prior_weights = NULL, coverage = 0.95,
+                       min_abs_corr = 0.5, control = h2d2_control()) {
+  check_given("z")
+  z <- as_study_scores(z)
+  studies <- names(z)
+  options <- joint_options(c(list(...), list(
+    z_method = z_method, prior_weights = prior_weights, coverage = coverage,
+    min_abs_corr = min_abs_corr, control = control
+  )), studies, "h2d2_joint")
+  if (!is.null(overlap)) overlap <- as_overlap(overlap, studies)
+  references <- study_references(R, X, studies)
+  loci <- joint_loci(
+    agree_on_names(name_scores(z, references)), references,
+    by_study(n, studies, "n", spread = TRUE),
+    by_study(if (is.matrix(maf)) table_columns(maf) else maf, studies, "maf"),
+    options
+  )
+  on.exit(for (locus in loci) cpp_release_matrix(locus$ld))
+  sharing <- sharing %||% if (all(same_ld(loci) == 1)) "traits" else "ancestries"
+  fit_joint_loci(loci, options, overlap, as_sharing(sharing, studies))
+}
+
+# The summary_options() of each study, from `settings` for them all.
+joint_options <- function(settings, studies, caller) {
+  known <- c("a", "b", "R_finite", "R_mismatch", "polygenic", "observed_only",
+             "position", "z_method", "prior_weights", "coverage",
+             "min_abs_corr", "control")
+  check_dots(settings[!names(settings) %in% known], caller,
+             c("L", "max_iter", "tol", "verbose"))
+  settings <- settings[names(settings) %in% known]
+  if (!is.null(settings[["b"]])) check_number(settings$b, 0, open = TRUE, name = "b")
+  own <- intersect(c("R_finite", "z_method"), names(settings))
+  spread <- Map(by_study, settings[own], list(studies), own, TRUE)
+  sapply(studies, simplify = FALSE, function(study) {
+    settings[own] <- lapply(spread, `[[`, study)
+    run_options(settings)
+  })
+}
