@@ -88,7 +88,7 @@ run_multisusie <- function(locus) {
   timed(
     module$multisusie_rss(
       R_list = R, population_sizes = as.list(as.integer(locus$n)),
-      z_list = arrays(input$z), L = 10L, min_abs_corr = 0.5,
+      z_list = arrays(input$z), rho = diag(0.25, 3) + 0.75, L = 10L, min_abs_corr = 0.5,
       single_population_mac_thresh = 0, low_memory_mode = TRUE
     ),
     function(fit) {
