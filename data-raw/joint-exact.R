@@ -65,7 +65,7 @@ prior_draws <- function(case, variants, count) {
   matrix(theta, count)
 }
 
-exact <- function(case, batches = 60, count = 5e5) {
+exact <- function(case, batches = 300, count = 5e4) {
   variants <- unique(unlist(lapply(case$z, names)))
   study <- rep(seq_along(case$z), lengths(case$z))
   column <- (study - 1) * length(variants) +
