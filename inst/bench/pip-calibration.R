@@ -37,7 +37,12 @@ results <- suppressWarnings(Map(one_block, places, prefixes))
 results <- data.table::rbindlist(unlist(results, recursive = FALSE))
 results$bin <- cut(results$pip, c(0, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 1),
                    include.lowest = TRUE)
-print(results[, list(variants = .N, pip = mean(pip), causal = mean(causal)),
+# The variants of a locus are not independent.
+standard_error <- function(gap, locus) {
+  sqrt(sum(rowsum(gap - mean(gap), locus)^2)) / length(gap)
+}
+print(results[, list(variants = .N, pip = mean(pip), causal = mean(causal),
+                     se = standard_error(causal - pip, locus)),
               keyby = c("ld", "bin")], digits = 3)
 precision <- h2d2r:::average_precision
 print(results[, list(
