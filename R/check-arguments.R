@@ -1,5 +1,3 @@
-`%||%` <- function(x, fallback) if (is.null(x)) fallback else x
-
 describe_value <- function(x) {
   if (is.null(x)) {
     "NULL"

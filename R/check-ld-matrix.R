@@ -72,22 +72,6 @@ align_matrix <- function(x, variants, name, source) {
   if (identical(at, seq_len(nrow(x)))) x else x[at, at, drop = FALSE]
 }
 
-# Checks `R` in one pass, and mends faults that have only one reading. The
-# result also holds the mended `R`.
-ld_from_matrix <- function(R, variants, threads) {
-  scanned <- function(R, absent = FALSE) {
-    handle <- if (isS4(R)) cpp_view_sparse(R) else cpp_view_matrix(R)
-    c(new_ld(handle, absent, cpp_scan_ld(handle, threads)), list(R = R))
-  }
-  ld <- if (isTRUE(all(abs(diagonal_of(R) - 1) < 1e-4))) scanned(R)
-  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
-    mended <- mend_ld(R, variants)
-    ld <- scanned(mended$R, mended$absent)
-  }
-  check_scan(ld$scan, ld$R, "R", variants)
-  ld
-}
-
 # A copy of `R` as whole correlations, and which variants are `absent` from it.
 mend_ld <- function(R, variants) {
   scale <- correlation_scale(diagonal_of(R), variants)
@@ -158,4 +142,11 @@ check_scan <- function(scan, x, name, variants, scale = rep(1, ncol(x))) {
       sort(uneven), "Put its rows and columns in the same order."
     )
   }
+}
+
+# Wide enough for three decimals and for a .bcor file of one byte a value.
+ld_tolerance <- 0.01
+
+is_unit_diagonal <- function(diagonal) {
+  all(abs(diagonal - 1) < ld_tolerance, na.rm = TRUE)
 }

@@ -64,3 +64,16 @@ available_memory <- function(root = "/") {
     vapply(file.path(groups, "memory.max"), number, 0) - used("RssAnon")
   )
 }
+
+check_variant_count <- function(count, name) {
+  if (count == 0) {
+    stop_h2d2("bad_argument", "`", name, "` holds no variants.")
+  }
+  if (count > max_variants) {
+    stop_h2d2(
+      "too_large", "`", name, "` holds ", format_count(count), " variants, ",
+      "and one fit takes at most ", format_count(max_variants), ". Split the ",
+      "region into LD blocks, as h2d2_gwas() does."
+    )
+  }
+}

@@ -120,3 +120,5 @@ predict.h2d2 <- function(object, newx = NULL,
     as.vector(predicted) + sum(coefficients[1], na.rm = TRUE), rownames(newx)
   )
 }
+
+p_value <- function(z, df) 2 * stats::pt(-abs(z), df)

@@ -172,13 +172,6 @@ print.summary.h2d2 <- function(x, ...) {
   invisible(x)
 }
 
-print_table <- function(table) {
-  levels <- names(table) %in%
-    c("cl", "mcse", "min_abs_corr", "lead_cl", "lead_pip", "pip", "probability")
-  table[levels] <- lapply(table[levels], sprintf, fmt = "%.3f")
-  print(table, digits = 3, row.names = FALSE)
-}
-
 set_summary <- function(fit, sets) {
   lead <- set_leads(sets$cs, fit$cl)
   list2DF(lapply(list(

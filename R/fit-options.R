@@ -53,16 +53,3 @@ check_set_rule <- function(coverage, min_abs_corr) {
   check_number(coverage, 0, 1, open = TRUE)
   check_number(min_abs_corr, 0, 1)
 }
-
-check_variant_count <- function(count, name) {
-  if (count == 0) {
-    stop_h2d2("bad_argument", "`", name, "` holds no variants.")
-  }
-  if (count > max_variants) {
-    stop_h2d2(
-      "too_large", "`", name, "` holds ", format_count(count), " variants, ",
-      "and one fit takes at most ", format_count(max_variants), ". Split the ",
-      "region into LD blocks, as h2d2_gwas() does."
-    )
-  }
-}

@@ -1,8 +1,3 @@
-# Why each variant's score is not used, or NA. Earlier reasons stand.
-add_reason <- function(reasons, which, reason) {
-  replace(reasons, which & is.na(reasons), reason)
-}
-
 set_aside_table <- function(variants, reason) {
   index <- which(!is.na(reason))
   list2DF(list(

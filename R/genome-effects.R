@@ -9,8 +9,6 @@ marginal_statistics <- function(fit) {
        units = units)
 }
 
-p_value <- function(z, df) 2 * stats::pt(-abs(z), df)
-
 # The same `units` for the variants of a GWAS, which lie in regions `owner`.
 # With no standard errors, they give standard deviations of the trait.
 gwas_units <- function(variants, owner, settings) {

@@ -37,9 +37,11 @@ check_ld <- function(z, R = NULL, n = NULL, ..., X = NULL,
                      R_finite = NULL) { # nolint: object_name_linter.
   check_dots(list(...), "check_ld")
   check_given("z")
+  threads <- getOption("h2d2r.threads", 2)
+  check_number(threads, 1, 1024, whole = TRUE)
   scores <- locus_of_arguments(
     as_numeric_vector(z, "z"), R, X, n,
-    check_choice(z_method, c("wald", "score")), h2d2_control()$threads
+    check_choice(z_method, c("wald", "score")), threads
   )
   on.exit(cpp_release_matrix(scores$ld))
   fault <- input_fault(scores)

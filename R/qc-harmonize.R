@@ -133,8 +133,6 @@ screen_variants <- function(study, reference, matches, limits) {
 # Left to itself, R lets a gigabyte of temporaries pile up on a whole genome.
 collect_garbage <- function(rows) if (rows > 5e6) gc()
 
-is_absent <- function(column) is.na(column[1]) && all(is.na(column))
-
 # A run reads its table first, to see whether it holds `several` traits.
 as_study <- function(sumstats, n, several = FALSE) {
   if (isTRUE(attr(sumstats, "checked"))) {
@@ -178,25 +176,6 @@ as_reference <- function(reference) {
   variants$ref <- normalize_allele(variants$ref)
   list(variants = variants, stats = stats, people = people,
        chromosomes = distinct_values(variants$chr))
-}
-
-as_reference_table <- function(table) {
-  absent <- setdiff(c("id", "chr", "pos", "alt", "ref"), names(table))
-  if (length(absent)) {
-    stop_h2d2(
-      "bad_argument", "`reference` lacks the columns ", enumerate(absent),
-      ". `alt` is the allele that its LD counts."
-    )
-  }
-  pos <- as_positions(table$pos, "pos")
-  variants <- list(
-    id = as.character(table$id), chr = normalize_chr(table$chr, pos),
-    pos = pos, alt = table$alt, ref = table$ref
-  )
-  if (!is.null(table[["alt_freq"]])) {
-    variants$alt_freq <- numbers_within(table$alt_freq, "alt_freq", 0, 1)
-  }
-  list2DF(variants)
 }
 
 align_study <- function(study, found, variants) {

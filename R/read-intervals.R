@@ -67,3 +67,13 @@ read_loops <- function(source, name) {
   }
   list(left = anchor(1:3), right = anchor(4:6))
 }
+
+warn_if_elsewhere <- function(chromosomes, intervals, name) {
+  if (nrow(intervals) && !any(chromosomes %in% intervals$chr)) {
+    warn_h2d2(
+      "no_overlap", "'", name, "' has nothing on the variants' chromosomes (",
+      enumerate(chromosomes, 3), "), only on ",
+      enumerate(unique(intervals$chr), 3), "."
+    )
+  }
+}

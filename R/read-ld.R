@@ -155,13 +155,6 @@ ld_format <- function(file) {
   if (all(widths == seq_along(widths))) "triangle" else "square"
 }
 
-is_unit_diagonal <- function(diagonal) {
-  all(abs(diagonal - 1) < ld_tolerance, na.rm = TRUE)
-}
-
-# Wide enough for three decimals and for a .bcor file of one byte a value.
-ld_tolerance <- 0.01
-
 check_correlations <- function(R, file) {
   largest <- max(max(R, 0, na.rm = TRUE), -min(R, 0, na.rm = TRUE))
   if (largest > 1 + ld_tolerance || !is_unit_diagonal(diag(R))) {

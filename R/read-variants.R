@@ -43,3 +43,22 @@ parse_variant_ids <- function(ids) {
   parsed$chr <- normalize_chr(parsed$chr, parsed$pos)
   parsed
 }
+
+as_reference_table <- function(table) {
+  absent <- setdiff(c("id", "chr", "pos", "alt", "ref"), names(table))
+  if (length(absent)) {
+    stop_h2d2(
+      "bad_argument", "`reference` lacks the columns ", enumerate(absent),
+      ". `alt` is the allele that its LD counts."
+    )
+  }
+  pos <- as_positions(table$pos, "pos")
+  variants <- list(
+    id = as.character(table$id), chr = normalize_chr(table$chr, pos),
+    pos = pos, alt = table$alt, ref = table$ref
+  )
+  if (!is.null(table[["alt_freq"]])) {
+    variants$alt_freq <- numbers_within(table$alt_freq, "alt_freq", 0, 1)
+  }
+  list2DF(variants)
+}

@@ -96,3 +96,14 @@ as_result <- function(table, class = NULL) {
   structure(table, row.names = .set_row_names(nrow(table)),
             class = c(class, "data.frame"))
 }
+
+`%||%` <- function(x, fallback) if (is.null(x)) fallback else x
+
+is_absent <- function(column) is.na(column[1]) && all(is.na(column))
+
+print_table <- function(table) {
+  levels <- names(table) %in%
+    c("cl", "mcse", "min_abs_corr", "lead_cl", "lead_pip", "pip", "probability")
+  table[levels] <- lapply(table[levels], sprintf, fmt = "%.3f")
+  print(table, digits = 3, row.names = FALSE)
+}

@@ -75,3 +75,24 @@ new_locus <- function(variants, z, mu, n, ld, reason, threads = 1, ...) {
   )
   utils::modifyList(locus, list(...))
 }
+
+# Checks `R` in one pass, and mends faults that have only one reading. The
+# result also holds the mended `R`.
+ld_from_matrix <- function(R, variants, threads) {
+  scanned <- function(R, absent = FALSE) {
+    handle <- if (isS4(R)) cpp_view_sparse(R) else cpp_view_matrix(R)
+    c(new_ld(handle, absent, cpp_scan_ld(handle, threads)), list(R = R))
+  }
+  ld <- if (isTRUE(all(abs(diagonal_of(R) - 1) < 1e-4))) scanned(R)
+  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
+    mended <- mend_ld(R, variants)
+    ld <- scanned(mended$R, mended$absent)
+  }
+  check_scan(ld$scan, ld$R, "R", variants)
+  ld
+}
+
+# Why each variant's score is not used, or NA. Earlier reasons stand.
+add_reason <- function(reasons, which, reason) {
+  replace(reasons, which & is.na(reasons), reason)
+}

@@ -51,12 +51,35 @@ overlapping_intervals <- function(x, y) {
   list(x = pairs$i.row, y = pairs$row)
 }
 
-warn_if_elsewhere <- function(chromosomes, intervals, name) {
-  if (nrow(intervals) && !any(chromosomes %in% intervals$chr)) {
-    warn_h2d2(
-      "no_overlap", "'", name, "' has nothing on the variants' chromosomes (",
-      enumerate(chromosomes, 3), "), only on ",
-      enumerate(unique(intervals$chr), 3), "."
-    )
+# Numbered chromosomes first, and the same in every locale.
+sort_by_position <- function(table, position = "pos") {
+  names <- unique(table$chr)
+  names <- names[order(strtoi(names, 10), names, method = "radix")]
+  take_rows(table, order(match(table$chr, names), table[[position]]))
+}
+
+rows_by_chromosome <- function(chr) {
+  split(seq_along(chr), factor(chr, unique(chr)))
+}
+
+# The first and last of the sorted `variants` in each region. The last is the
+# smaller for an empty region.
+region_spans <- function(regions, variants) {
+  first <- rep(1L, nrow(regions))
+  last <- rep(0L, nrow(regions))
+  for (rows in rows_by_chromosome(variants$chr)) {
+    here <- regions$chr == variants$chr[rows[1]]
+    pos <- variants$pos[rows]
+    first[here] <- rows[1] +
+      findInterval(regions$start[here], pos, left.open = TRUE)
+    last[here] <- rows[1] - 1L + findInterval(regions$end[here], pos)
   }
+  data.frame(first, last)
+}
+
+# How many regions hold each of the sorted `variants`.
+region_depth <- function(regions, variants) {
+  spans <- region_spans(regions, variants)
+  count <- nrow(variants)
+  cumsum(tabulate(spans$first, count) - tabulate(spans$last + 1L, count))
 }
