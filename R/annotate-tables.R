@@ -1,52 +1,12 @@
-# Links a table's rows to variants, by ID or else by position. Returns codes
-# that are equal where a `row` and a `variant` match, and NA elsewhere.
+# The one of variant_links() that matches the most rows.
 link_rows <- function(table, variants, name) {
-  id_columns <- table[name_key(names(table)) %in% column_synonyms$id]
-  links <- lapply(id_columns, function(ids) {
-    link_keys(as.character(ids), variants$variant, unknown = c(NA, "."))
-  })
-  places <- table_places(table, id_columns)
-  if (!length(links) && is.null(places)) {
-    stop_source(name, "it needs a column `variant`, or `chr` and `pos`. Its ",
-                "columns are ", enumerate(names(table)), ".")
-  }
-  if (!is.null(places)) {
-    chromosomes <- unique(variants$chr)
-    links <- c(links, list(link_keys(
-      genome_place(chromosomes, places$chr, places$pos),
-      genome_place(chromosomes, variants$chr, variants$pos)
-    )))
-  }
+  places <- table_places(table, variants)
+  links <- variant_links(table, variants, name, places)
   matched <- vapply(links, function(link) sum(!is.na(link$row)), 0)
   # IDs tell the alleles of one site apart, so positions must do much better.
-  by_id <- seq_along(links) <= length(id_columns)
-  best <- which.max(matched * ifelse(by_id, 2, 1))
+  best <- which.max(matched * ifelse(names(links) == "site", 1, 2))
   warn_if_unmatched(matched[best], places, variants, name)
   links[[best]]
-}
-
-link_keys <- function(row_keys, variant_keys, unknown = NA) {
-  variant <- match(variant_keys, row_keys, incomparables = unknown)
-  row <- match(row_keys, row_keys)
-  used <- tabulate(variant, length(row)) > 0
-  list(row = replace(row, !used[row], NA), variant = variant)
-}
-
-table_places <- function(table, id_columns) {
-  chr <- pick_column(table, column_synonyms$chr)
-  pos <- pick_column(table, c(column_synonyms$pos,
-                              if (is_bioconductor(table)) "start"))
-  if (!is.null(chr) && !is.null(pos)) {
-    pos <- as_numbers(pos, "pos")
-    return(list(chr = normalize_chr(chr, pos), pos = pos))
-  }
-  for (ids in id_columns) {
-    places <- parse_variant_ids(ids)
-    if (!all(is.na(places$pos))) {
-      return(places)
-    }
-  }
-  NULL
 }
 
 # On another build, about 1 in 400 positions meets a common variant by chance.

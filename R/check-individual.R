@@ -58,17 +58,29 @@ check_missing_code <- function(x, name) {
   }
 }
 
-# Text and factors become indicators; dates are numbers.
+# A table of covariates as numbers, with NA kept and without an intercept.
+covariate_matrix <- function(covariates) {
+  columns <- unname(lapply(covariates, covariate_columns))
+  design <- unname(do.call(cbind, columns))
+  if (any(is.infinite(design))) {
+    stop_h2d2(
+      "bad_argument", "`covariates` has infinite values. Code them as NA."
+    )
+  }
+  design
+}
+
+# Dates are numbers, and each category but the first has an indicator.
 covariate_columns <- function(x) {
   if (all(is.na(x))) {
     return(rep(NA_real_, NROW(x)))
   }
   if (is.character(x) || is.factor(x)) {
-    return(indicators(as.character(x)))
+    labels <- unique(as.character(x[!is.na(x)]))
+    # A lone category keeps its column, which shows who lacks it.
+    if (length(labels) > 1 || !anyNA(x)) labels <- labels[-1]
+    return(1 * outer(as.character(x), labels, "=="))
   }
   check_missing_code(unclass(x), "covariates")
   unclass(x) + 0
 }
-
-# A column for each category.
-indicators <- function(x) 1 * outer(x, unique(x[!is.na(x)]), "==")

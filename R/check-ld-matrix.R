@@ -1,3 +1,17 @@
+# How far a correlation may stray by rounding, as in two decimals or a .bcor
+# file of one byte a value.
+ld_tolerance <- 0.02
+
+is_unit_diagonal <- function(diagonal) {
+  all(abs(diagonal - 1) < ld_tolerance, na.rm = TRUE)
+}
+
+# Missing entries aside.
+holds_correlations <- function(R) {
+  max(R, 0, na.rm = TRUE) <= 1 + ld_tolerance &&
+    min(R, 0, na.rm = TRUE) >= -1 - ld_tolerance && is_unit_diagonal(diag(R))
+}
+
 # A square matrix of doubles, copied only if it is not one already.
 as_square_matrix <- function(x, name, keep_sparse = FALSE) {
   if (is.numeric(x) && length(x) == 1) x <- as.matrix(x)
@@ -118,11 +132,11 @@ correlation_scale <- function(diagonal, variants) {
 
 # `scale` turns the entries of `x` into correlations.
 check_scan <- function(scan, x, name, variants, scale = rep(1, ncol(x))) {
-  tolerance <- 0.02
-  if (any(scan$peak > 1 + tolerance)) {
+  if (any(scan$peak > 1 + ld_tolerance)) {
     stop_variants(
       name, "implies a correlation beyond -1 or 1", variants,
-      scan$peak > 1 + tolerance, "Check how the matrix was computed and read."
+      scan$peak > 1 + ld_tolerance,
+      "Check how the matrix was computed and read."
     )
   }
   if (!all(is.finite(scan$asymmetry))) {
@@ -131,10 +145,10 @@ check_scan <- function(scan, x, name, variants, scale = rep(1, ncol(x))) {
       !is.finite(scan$asymmetry), "Remove those variants."
     )
   }
-  doubtful <- which(abs(scan$asymmetry) > tolerance / 2)
+  doubtful <- which(abs(scan$asymmetry) > ld_tolerance / 2)
   doubtful <- doubtful[order(-abs(scan$asymmetry[doubtful]))]
   uneven <- Filter(function(j) {
-    any(abs(x[, j] - x[j, ]) * scale * scale[j] > tolerance, na.rm = TRUE)
+    any(abs(x[, j] - x[j, ]) * scale * scale[j] > ld_tolerance, na.rm = TRUE)
   }, utils::head(doubtful, 5))
   if (length(uneven)) {
     stop_variants(
@@ -142,11 +156,4 @@ check_scan <- function(scan, x, name, variants, scale = rep(1, ncol(x))) {
       sort(uneven), "Put its rows and columns in the same order."
     )
   }
-}
-
-# Wide enough for three decimals and for a .bcor file of one byte a value.
-ld_tolerance <- 0.01
-
-is_unit_diagonal <- function(diagonal) {
-  all(abs(diagonal - 1) < ld_tolerance, na.rm = TRUE)
 }

@@ -149,14 +149,7 @@ covariate_design <- function(covariates, X) {
     rownames(covariates)
   }
   check_people(NROW(covariates), ids, X, "covariates")
-  columns <- lapply(as.data.frame(covariates), covariate_columns)
-  covariates <- do.call(cbind, unname(columns))
-  if (any(is.infinite(covariates))) {
-    stop_h2d2(
-      "bad_argument", "`covariates` has infinite values. Code them as NA."
-    )
-  }
-  cbind(rep(1, nrow(X)), covariates)
+  cbind(rep(1, nrow(X)), covariate_matrix(as.data.frame(covariates)))
 }
 
 adjust_trait <- function(y, design) {

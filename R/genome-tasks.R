@@ -83,11 +83,7 @@ is_failure <- function(x) inherits(x, "error")
 # Evaluates `code` under `seed`, whatever generator the process was using, and
 # leaves that generator as it was.
 with_seed <- function(seed, code) {
-  if (!exists(".Random.seed", globalenv())) stats::runif(1)
-  before <- get(".Random.seed", globalenv())
-  on.exit(list2env(list(.Random.seed = before), globalenv()))
-  set.seed(seed, "Mersenne-Twister", "Inversion", "Rejection")
-  code
+  withr::with_seed(seed, code, "Mersenne-Twister", "Inversion", "Rejection")
 }
 
 draw_seeds <- function(count) sample.int(.Machine$integer.max, count)

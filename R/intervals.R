@@ -65,16 +65,9 @@ rows_by_chromosome <- function(chr) {
 # The first and last of the sorted `variants` in each region. The last is the
 # smaller for an empty region.
 region_spans <- function(regions, variants) {
-  first <- rep(1L, nrow(regions))
-  last <- rep(0L, nrow(regions))
-  for (rows in rows_by_chromosome(variants$chr)) {
-    here <- regions$chr == variants$chr[rows[1]]
-    pos <- variants$pos[rows]
-    first[here] <- rows[1] +
-      findInterval(regions$start[here], pos, left.open = TRUE)
-    last[here] <- rows[1] - 1L + findInterval(regions$end[here], pos)
-  }
-  data.frame(first, last)
+  ranges <- index_ranges(position_index(variants), regions)
+  filled <- function(x) replace(integer(nrow(regions)), ranges$interval, x)
+  data.frame(first = filled(ranges$before) + 1L, last = filled(ranges$last))
 }
 
 # How many regions hold each of the sorted `variants`.

@@ -84,7 +84,7 @@ ld_from_matrix <- function(R, variants, threads) {
     c(new_ld(handle, absent, cpp_scan_ld(handle, threads)), list(R = R))
   }
   ld <- if (isTRUE(all(abs(diagonal_of(R) - 1) < 1e-4))) scanned(R)
-  if (is.null(ld) || !isTRUE(all(abs(ld$scan$asymmetry) < 0.01))) {
+  if (is.null(ld) || !isTRUE(max(abs(ld$scan$asymmetry)) < ld_tolerance / 2)) {
     mended <- mend_ld(R, variants)
     ld <- scanned(mended$R, mended$absent)
   }

@@ -11,22 +11,24 @@ counts_from_zero <- function(source, table) {
 is_bioconductor <- function(table) any(grepl("seqnames", names(table)))
 
 # `columns` are the chromosome, start and end. Chromosomes 23 to 26 are read as
-# they were for `chromosomes`, if given.
-closed_intervals <- function(columns, name, zero_based, chromosomes = NULL) {
-  start <- as_numbers(columns[[2]], paste("start of", name))
+# they were for `chromosomes`, if given. An annotation can lie between two
+# bases, so that its `shortest` length is 0.
+closed_intervals <- function(columns, name, zero_based, chromosomes = NULL,
+                             shortest = 0) {
+  start <- as_numbers(columns[[2]], paste("start of", name)) + zero_based
   end <- as.numeric(as_numbers(columns[[3]], paste("end of", name)))
-  valid <- !is.na(columns[[1]]) & start %% 1 == 0 & end %% 1 == 0 &
-    end >= start - !zero_based
+  chr <- normalize_chr_like(columns[[1]], chromosomes)
+  valid <- !is.na(chr) & start %% 1 == 0 & end %% 1 == 0 &
+    end - start + 1 >= shortest
   wrong <- which(is.na(valid) | !valid)
   if (length(wrong)) {
-    stop_source(
-      name, "data row ", wrong[1], " is not an interval. Give each row a ",
-      "chromosome, and a start and an end in whole base pairs, with the end ",
-      "not before the start."
+    stop_h2d2(
+      "bad_column", "Each row of `", name, "` needs a chromosome, and a start ",
+      "and an end in whole base pairs, with the start not after the end. ",
+      "Check row ", enumerate(wrong), "."
     )
   }
-  list2DF(list(chr = normalize_chr_like(columns[[1]], chromosomes),
-               start = start + zero_based, end = end))
+  list2DF(list(chr = chr, start = start, end = end))
 }
 
 # The columns with the usual names, or else the first three.

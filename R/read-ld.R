@@ -156,8 +156,7 @@ ld_format <- function(file) {
 }
 
 check_correlations <- function(R, file) {
-  largest <- max(max(R, 0, na.rm = TRUE), -min(R, 0, na.rm = TRUE))
-  if (largest > 1 + ld_tolerance || !is_unit_diagonal(diag(R))) {
+  if (!holds_correlations(R)) {
     stop_file(
       file, "it is not a correlation matrix, which has ones on its diagonal ",
       "and nothing beyond -1 and 1. Convert covariances with cov2cor()."

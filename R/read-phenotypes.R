@@ -82,15 +82,10 @@ phenotype_intervals <- function(table, chromosomes) {
       "`, has missing or repeated values."
     )
   }
-  intervals <- data.frame(
-    region = ids, chr = normalize_chr_like(table[[1]], chromosomes),
-    start = as_numbers(table[[2]], names(table)[2]),
-    end = as_numbers(table[[3]], names(table)[3])
-  )
-  check_intervals(intervals, "phenotypes")
+  intervals <- closed_intervals(table, "phenotypes", TRUE, chromosomes)
   # Some files give a site as start = end, although BED counts starts from 0.
-  intervals$start <- pmin(intervals$start + 1, intervals$end)
-  intervals
+  intervals$start <- pmin(intervals$start, intervals$end)
+  data.frame(region = ids, intervals)
 }
 
 # Files are read as text, which keeps sample IDs such as "007" as they are.
@@ -152,12 +147,7 @@ as_covariate <- function(x, number) {
     if (is.character(x)) check_one_spelling(x, number)
     return(as.character(x))
   }
-  x <- as.numeric(as_numbers(x, paste("covariate", number)))
-  if (any(is.infinite(x))) {
-    stop_h2d2("bad_column", "Covariate ", number, " has an infinite value.")
-  }
-  check_missing_code(x, "covariates")
-  x
+  as.numeric(as_numbers(x, paste("covariate", number)))
 }
 
 # "male" and "Male" are one category, but "AA" and "Aa" are two.
@@ -174,10 +164,7 @@ check_one_spelling <- function(x, number) {
 }
 
 design_matrix <- function(covariates) {
-  columns <- lapply(covariates, function(x) {
-    if (is.numeric(x)) x else indicators(x)[, -1, drop = FALSE]
-  })
-  design <- unname(do.call(cbind, columns))
+  design <- covariate_matrix(covariates)
   if (isTRUE(ncol(design) > nrow(design) - 3)) {
     stop_h2d2(
       "bad_column", "`covariates` gives ", count_of(ncol(design), "column"),

@@ -8,9 +8,10 @@ as_regions <- function(x, name = deparse(substitute(x)), panel = NULL) {
   if (identical(names(table)[1:3], c("V1", "V2", "V3"))) {
     names(table) <- c("chr", "start", "end", "name")[seq_along(table)]
   }
-  regions <- region_columns(table, name, panel)
-  regions$start <- regions$start + from_zero
-  check_intervals(regions, name)
+  regions <- closed_intervals(region_columns(table, name), name, from_zero,
+                              panel$variants$chr, shortest = 1)
+  regions$name <-
+    as.character(pick_column(table, column_synonyms$region) %||% NA)
   regions <- sort_by_position(regions, "start")
 
   # LDetect ends each block at the next one's start.
@@ -21,7 +22,7 @@ as_regions <- function(x, name = deparse(substitute(x)), panel = NULL) {
   data.frame(region = region_labels(regions), regions[c("chr", "start", "end")])
 }
 
-region_columns <- function(table, name, panel) {
+region_columns <- function(table, name) {
   columns <- pick_columns(table, c("chr", "start", "end"))
   if (!all(lengths(columns))) {
     stop_h2d2(
@@ -30,26 +31,7 @@ region_columns <- function(table, name, panel) {
       enumerate(names(table), 8), "."
     )
   }
-  data.frame(
-    chr = normalize_chr_like(columns$chr, panel$variants$chr),
-    start = as_numbers(columns$start, "start"),
-    end = as_numbers(columns$end, "end"),
-    name = as_text(pick_column(table, column_synonyms$region) %||% NA)
-  )
-}
-
-check_intervals <- function(intervals, name) {
-  valid <- !is.na(intervals$chr) & intervals$start <= intervals$end &
-    intervals$start == round(intervals$start) &
-    intervals$end == round(intervals$end)
-  wrong <- which(is.na(valid) | !valid)
-  if (length(wrong)) {
-    stop_h2d2(
-      "bad_column", "Each row of `", name, "` needs a chromosome, and a start ",
-      "and an end in whole base pairs, with the start not after the end. ",
-      "Check row ", enumerate(wrong), "."
-    )
-  }
+  columns
 }
 
 # A panel often lacks a human chromosome; any other name may be a slip.

@@ -31,14 +31,13 @@ as_simulation_matrix <- function(x, name) {
 
 as_correlations <- function(R) {
   R <- as_simulation_matrix(R, "R")
-  valid <- nrow(R) == ncol(R) && !anyNA(R) &&
-    max(abs(diag(R) - 1), max(R) - 1, -min(R) - 1) < 1e-3
-  if (!valid) {
+  if (nrow(R) != ncol(R) || anyNA(R) || !holds_correlations(R)) {
     stop_h2d2(
       "bad_argument", "`R` must be a square matrix of correlations, with ones ",
       "on its diagonal and nothing missing. Give genotypes as `X`."
     )
   }
+  if (any(diag(R) != 1)) diag(R) <- 1
   R
 }
 
@@ -58,7 +57,7 @@ genotype_root <- function(X) {
 }
 
 ld_population <- function(R) {
-  if (max(abs(R - t(R))) > 1e-3) {
+  if (max(abs(R - t(R))) > ld_tolerance) {
     stop_h2d2("bad_argument", "`R` must be symmetric: give both triangles.")
   }
   # Pivoting handles singular LD, at a tenth of the cost of eigen().

@@ -144,7 +144,7 @@ test_that("faulty sources are named", {
   annotate <- function(...) annotate_variants(variants, ...)
   expect_error(annotate(), "nothing to annotate")
   expect_error(annotate(list(a = data.frame(chr = 1, start = 9, end = 2))),
-               "'a': data row 1 is not an interval")
+               "Each row of `a` needs .* Check row 1")
   expect_error(annotate(variants), "as `tables`")
   expect_error(annotate(loops = data.frame(1, 2, 3)), "six columns")
   expect_error(annotate(tables = data.frame(a = 1)), "needs a column `variant`")

@@ -90,7 +90,7 @@ test_that("prior weights are matched by ID, position or alleles", {
     variant = c("a", "b", "c"), id = c("rs1", "rs2", "rs3"), chr = "1",
     pos = c(5, 5, 9), effect_allele = c("A", "T", "C"), other_allele = "G"
   )
-  weights <- function(table) match_weights(as_weight_table(table), variants)
+  weights <- function(table) match_weights(table, variants)
   polyfun <- local_text_file(c("CHR BP SNP A1 A2 SNPVAR", "1 9 x C G 3e-8",
                                "1 5 y G T 2e-8", "1 5 z A G 1e-8"))
   expect_equal(1e8 * weights(polyfun), 1:3)

@@ -139,6 +139,7 @@ test_that("damaged binary files give a clear error or a valid matrix", {
   file <- withr::local_tempfile()
   sources <- list(bcor_bytes(R), bcor_bytes(R, 8), binary_bytes(R, 4),
                   binary_bytes(R, 8, triangle = TRUE))
+  read <- 0
   for (trial in seq_len(as.numeric(Sys.getenv("H2D2R_FUZZ_TRIALS", 400)))) {
     bytes <- sources[[sample(4, 1)]]
     # Half of the damage falls on the header.
@@ -152,7 +153,9 @@ test_that("damaged binary files give a clear error or a valid matrix", {
         all(abs(outcome) <= 1.01, outcome == t(outcome), na.rm = TRUE),
       label = paste("trial", trial)
     )
+    read <- read + is.matrix(outcome)
   }
+  expect_true(read > 0.1 * trial && read < 0.9 * trial)
 })
 
 test_that("truncated matrices are refused", {
