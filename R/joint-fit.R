@@ -61,7 +61,7 @@
 #'     the signal is real, it has the `probability` that it acts there, and its
 #'     standardised `effect` for the lead's allele with a 95% interval from
 #'     `lower` to `upper`. An effect does not count if it is under two standard
-#'     errors and under a tenth, per allele, of the signal's largest. `status`
+#'     errors and under 5%, per allele, of the signal's largest. `status`
 #'     is `"effect"` from a probability of 0.9, `"no effect"` up to 0.1, and
 #'     between them `"no power"` to tell. It is `"not measured"` if the causal
 #'     variant does not vary in the study, or has an r^2 under 0.1 with its

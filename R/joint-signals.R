@@ -1,6 +1,6 @@
 # Where a signal acts, it counts unless it is under two standard errors and
 # also, per allele, under this share of its largest effect in any study.
-least_effect_share <- 0.1
+least_effect_share <- 0.05
 
 # The probability at which a verdict for or against is given.
 verdict_probability <- 0.9
@@ -68,7 +68,8 @@ joint_leads <- function(merged, groups, loci, model) {
 # Each variant's strongest LD with each of `leads` in any study.
 merged_columns <- function(ld, leads) {
   columns <- lapply(unique(ld), function(handle) {
-    do.call(cbind, lapply(leads, ld_column, handle = handle))
+    matrix(as.double(unlist(lapply(leads, ld_column, handle = handle))),
+           ncol = length(leads))
   })
   Reduce(function(x, y) ifelse(abs(y) > abs(x), y, x), columns)
 }
