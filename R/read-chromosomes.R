@@ -32,7 +32,8 @@ plain_chr <- function(name) {
   known <- chromosome_aliases[toupper(name)]
   name[!is.na(known)] <- known[!is.na(known)]
   # Spreadsheets write errors such as "#REF!".
-  replace(name, name %in% c(missing_marks, ".") | startsWith(name, "#"), NA)
+  unknown <- name %in% c(missing_marks, ".", "NaN") | startsWith(name, "#")
+  replace(name, unknown, NA)
 }
 
 chromosome_aliases <- c(

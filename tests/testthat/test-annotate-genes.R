@@ -73,3 +73,8 @@ test_that("the sets of a QTL run serve as eQTLs", {
   targets <- target_genes(lead, eqtls = qtl, gene_types = NULL)
   expect_true(qtl$sets$region[1] %in% targets$gene)
 })
+
+test_that("a gene is the same however its name is typed", {
+  expect_equal(gene_key(c("Tp53", " TP53.", "\uff34\uff30\uff15\uff13")),
+               rep("TP53", 3))
+})

@@ -70,7 +70,7 @@ test_that("chromosome names have one spelling", {
   )
   expect_equal(normalize_chr(c("NC_000002.12", "NC_000023.11", "NC_000067.7")),
                c("2", "X", "NC_000067.7"))
-  expect_equal(normalize_chr(c(22, 23)), c("22", "X"))
+  expect_equal(normalize_chr(c(22, 23, NaN)), c("22", "X", NA))
 })
 
 test_that("a compressed file cut anywhere is an error", {
