@@ -10,6 +10,9 @@ reference:
   contents: [h2d2-fit, h2d2_get_cs, coef.h2d2, plot.h2d2, as_draws.h2d2,
              as_susie]
 
+- title: Fine-map several ancestries or traits together
+  contents: [h2d2_joint, h2d2_joint-methods, plot.h2d2_joint, learn_sharing]
+
 - title: Read and align your files
   contents: [read_sumstats, read_plink, read_ld, ld_matrix, harmonize, check_ld]
 

@@ -2,12 +2,18 @@
 # `variant`, `chr`, `pos` and the columns in `needs`. Unless they are needed,
 # `chr` and `pos` may be NA.
 variant_table <- function(x, needs = NULL, chr = NULL) {
-  if (!inherits(x, c("h2d2", "h2d2_run", "data.frame"))) {
+  if (!inherits(x, c("h2d2", "h2d2_joint", "h2d2_run", "data.frame"))) {
     stop_argument("x", "a fit, a genome-wide run or a data frame", x)
   }
   variants <- as.data.frame(x)
-  if (inherits(x, "h2d2")) {
+  if (inherits(x, c("h2d2", "h2d2_joint"))) {
     variants$cs <- names(x$sets$cs)[variants$cs] %||% NA
+  }
+  if (inherits(x, "h2d2_joint")) {
+    if ("mean" %in% needs) stop_argument("x", "of one study", x)
+    variants$cl <- unname(x$level)
+    variants$z <- strongest_scores(x$z)
+    variants$observed <- unname(rowSums(x$observed) > 0)
   }
   if (!nrow(variants)) stop_h2d2("bad_argument", "`x` has no variants.")
   require_columns(variants, setdiff(c("variant", needs), c("chr", "pos")))
@@ -139,7 +145,7 @@ independent_blocks <- function(variants) {
 # Sets found with prior weights reflect the annotations behind those weights.
 has_prior_weights <- function(x) {
   weights <- if (inherits(x, "h2d2_run")) x$study$variants$weight
-  if (inherits(x, "h2d2")) weights <- x$prior$a[x$prior$a > 0]
+  if (inherits(x, c("h2d2", "h2d2_joint"))) weights <- x$prior$a[x$prior$a > 0]
   length(unique(weights)) > 1
 }
 

@@ -1,6 +1,8 @@
 describe_value <- function(x) {
   if (is.null(x)) {
     "NULL"
+  } else if (inherits(x, "h2d2_joint")) {
+    "a joint fit"
   } else if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
     if (is.double(x)) paste(as_text(x)) else deparse(unname(x))
   } else {
@@ -28,7 +30,11 @@ check_given <- function(names, frame = parent.frame()) {
 stop_argument <- function(name, wanted, x) {
   stop_h2d2(
     "bad_argument", "`", name, "` must be ", wanted, ", not ",
-    describe_value(x), "."
+    describe_value(x), ".",
+    if (inherits(x, "h2d2_joint")) {
+      paste(" A joint fit has each study's results in as.data.frame(fit) and",
+            "`fit$effects`, and h2d2_rss() fits one study alone.")
+    }
   )
 }
 

@@ -112,16 +112,17 @@ locate_names <- function(variants, labels) {
   if (!anyNA(at)) {
     return(at)
   }
-  spell <- function(x) {
-    x <- gsub("[^A-Z0-9]+", "_", toupper(as_utf8(x)))
-    sub("_B3[78]$", "", sub("^(CHR|X(?=[0-9]))", "", x, perl = TRUE))
-  }
   stem <- function(x) sub("(_([ACGT]+|I|D)){1,2}$", "", x)
   once <- function(x, table) {
     match(x, table, incomparables = table[duplicated(table)])
   }
-  ours <- spell(variants)
-  theirs <- spell(labels)
+  ours <- spell_names(variants)
+  theirs <- spell_names(labels)
   data.table::fcoalesce(at, once(ours, theirs), once(ours, stem(theirs)),
                         once(stem(ours), theirs))
+}
+
+spell_names <- function(x) {
+  x <- gsub("[^A-Z0-9]+", "_", toupper(as_utf8(x)))
+  sub("_B3[78]$", "", sub("^(CHR|X(?=[0-9]))", "", x, perl = TRUE))
 }

@@ -5,28 +5,35 @@
 #' with sizes that may be correlated, so a signal that they share is placed more
 #' sharply than any one could place it. See `vignette("joint")`.
 #'
-#' The variants are those of all the studies, matched by name. A variant that a
-#' study's LD lacks does not vary there, and one with LD but no score stays a
-#' candidate. **Every score and all LD must count the same allele of a
-#' variant**, as they do in [h2d2_gwas()].
+#' The variants are those that any study's `z` names, matched by name. A variant
+#' that a study's LD lacks does not vary there, and one with LD but no score
+#' stays a candidate. An input without names is in the order of its study's `z`.
+#'
+#' **Every score and all LD must count the same allele of a variant**, as they
+#' do in [h2d2_gwas()]. It is an error if names such as `rs1_A_G` and `rs1_G_A`
+#' disagree, or if two variants correlate by over 0.8 in one study and under
+#' -0.8 in another. These checks miss a variant without a close neighbour, and
+#' neighbours that are all reversed, as when each study counts its minor allele.
 #'
 #' Each study's scores are checked against its LD as in [h2d2_rss()], and its
-#' likelihood alone is widened if they disagree. A study that [h2d2_rss()] would
-#' refuse is left out, with a warning. With one study the results are
+#' likelihood alone is widened if they disagree. A study in which they are
+#' wholly at odds is left out, with a warning. With one study the results are
 #' [h2d2_rss()]'s.
 #'
 #' @param z Named list with a named numeric vector of signed z-scores for each
-#'   study, or a numeric matrix or data frame with a column for each.
+#'   study, or a numeric matrix or data frame with a column for each. A data
+#'   frame's first column may name the variants.
 #' @param R,X The LD, as in [h2d2_rss()]: one matrix for all the studies, or a
 #'   list with one for each. Lists are matched to the studies by name, or else
 #'   by order. Named lists may give some studies an `R` and the others an `X`.
 #' @param n The sample sizes: a number for all, a numeric vector with one for
-#'   each study, or a list or matrix with a number or vector for each study.
+#'   each study, or a list or table with a number or vector for each study.
 #' @param ... Arguments of [h2d2_rss()]: `a`, `b` (a number), `R_mismatch`,
 #'   `polygenic`, `observed_only`, and `position` named by variant. `R_finite`
-#'   is one for all, or a list or vector with one for each study.
+#'   is one for all, or a list with one for each study. Arguments that only
+#'   SuSiE needs are ignored with a message.
 #' @param maf Minor allele frequencies: a numeric vector for all the studies, or
-#'   a list or matrix with one for each. `X` supplies them. Where they are
+#'   a list or table with one for each. `X` supplies them. Where they are
 #'   known, effects are expected to be alike per allele, and otherwise per
 #'   standard deviation of the genotype.
 #' @param overlap The correlation of null z-scores between the studies: a
@@ -86,6 +93,10 @@ h2d2_joint <- function(z, R = NULL, n = NULL, ..., X = NULL, maf = NULL,
                        overlap = NULL, z_method = "wald", sharing = NULL,
                        prior_weights = NULL, coverage = 0.95,
                        min_abs_corr = 0.5, control = h2d2_control()) {
+  if (any(c("bhat", "shat") %in% ...names())) {
+    stop_h2d2("bad_argument", "h2d2_joint() takes no `bhat` and `shat`. Give ",
+              "their ratio as `z`.")
+  }
   check_given("z")
   z <- as_study_scores(z)
   studies <- names(z)
@@ -95,14 +106,27 @@ h2d2_joint <- function(z, R = NULL, n = NULL, ..., X = NULL, maf = NULL,
   )), studies, "h2d2_joint")
   if (!is.null(overlap)) overlap <- as_overlap(overlap, studies)
   references <- study_references(R, X, studies)
-  loci <- joint_loci(
-    agree_on_names(name_scores(z, references)), references,
-    by_study(n, studies, "n", spread = TRUE),
-    by_study(if (is.matrix(maf)) table_columns(maf) else maf, studies, "maf"),
-    options
-  )
+  z <- name_scores(z, references)
+  check_allele_names(name_sources(z, references))
+  z <- agree_on_names(z)
+  n <- by_study(n, studies, "n", spread = TRUE)
+  maf <- spread_columns(maf)
+  check_shared_order(z, c(
+    list(R = R, X = X, maf = maf, n = if (length(unique(n)) == 1) n[[1]]),
+    options[[1]][c("prior_weights", "position", "a")]
+  ))
+  loci <- joint_loci(z, references, n, by_study(maf, studies, "maf"), options)
   on.exit(for (locus in loci) cpp_release_matrix(locus$ld))
-  sharing <- sharing %||% if (all(same_ld(loci) == 1)) "traits" else "ancestries"
+  alike <- compare_study_ld(loci)
+  if (length(alike) && is.null(overlap)) {
+    warn_h2d2(
+      "overlap_assumed", enumerate(unique(unlist(alike))), " have parts of ",
+      "the same LD, yet are taken to share no people. Give `overlap`, or the ",
+      "whole matrix once for all so that it is estimated."
+    )
+  }
+  is_one_group <- all(same_ld(loci) == 1)
+  sharing <- sharing %||% if (is_one_group) "traits" else "ancestries"
   fit_joint_loci(loci, options, overlap, as_sharing(sharing, studies))
 }
 
@@ -111,14 +135,28 @@ joint_options <- function(settings, studies, caller) {
   known <- c("a", "b", "R_finite", "R_mismatch", "polygenic", "observed_only",
              "position", "z_method", "prior_weights", "coverage",
              "min_abs_corr", "control")
-  check_dots(settings[!names(settings) %in% known], caller,
-             c("L", "max_iter", "tol", "verbose"))
+  check_joint_arguments(settings[!names(settings) %in% known], caller)
   settings <- settings[names(settings) %in% known]
-  if (!is.null(settings[["b"]])) check_number(settings$b, 0, open = TRUE, name = "b")
+  if (!is.null(settings[["b"]])) {
+    check_number(settings$b, 0, open = TRUE, name = "b")
+  }
   own <- intersect(c("R_finite", "z_method"), names(settings))
   spread <- Map(by_study, settings[own], list(studies), own, TRUE)
   sapply(studies, simplify = FALSE, function(study) {
     settings[own] <- lapply(spread, `[[`, study)
     run_options(settings)
   })
+}
+
+# Arguments of single fits and of susieR, which are ignored if they change
+# nothing.
+check_joint_arguments <- function(dots, caller) {
+  if (isFALSE(dots[["estimate_residual_variance"]])) {
+    dots[["estimate_residual_variance"]] <- NULL
+  }
+  if (!is.null(dots[["estimate_residual_variance"]])) {
+    stop_h2d2("bad_argument", "A joint fit holds each study's residual ",
+              "variance at 1. Leave out `estimate_residual_variance`.")
+  }
+  check_susie_arguments(dots, caller, list())
 }

@@ -41,12 +41,9 @@ in_study <- function(study, code) {
   )
 }
 
-# A named list of each study's scores.
+# A named list of each study's scores, as yet unchecked.
 as_study_scores <- function(z) {
-  if (length(dim(z)) == 2) {
-    check_study_count(ncol(z), "z")
-    z <- table_columns(z)
-  }
+  if (length(dim(z)) == 2) z <- table_columns(z)
   if (!is.list(z)) {
     stop_argument("z", paste(
       "a list with a vector of z-scores for each study, or a matrix with a",
@@ -54,53 +51,79 @@ as_study_scores <- function(z) {
     ), z)
   }
   names(z) <- study_names(names(z), length(z), "z")
-  Map(function(scores, study) {
-    scores <- in_study(study, as_numeric_vector(scores, "z"))
-    repeated <- duplicated(names(scores), incomparables = c(NA, ""))
-    if (any(repeated)) {
-      in_study(study, stop_variants(
-        "z", "has several scores", names(scores), repeated,
-        "Give each variant its own name."
-      ))
-    }
-    scores
-  }, z, names(z))
+  z
 }
 
-# The columns of a matrix or data frame, each named by the rows.
+named_scores <- function(scores, labels) {
+  if (is.atomic(scores) && all(is.na(scores))) {
+    stop_h2d2("bad_argument", "`z` has no scores. Leave this study out.")
+  }
+  scores <- as_numeric_vector(scores, "z")
+  if (is.null(names(scores)) && length(labels) == length(scores)) {
+    names(scores) <- labels
+  }
+  repeated <- duplicated(names(scores), incomparables = c(NA, ""))
+  if (any(repeated)) {
+    stop_variants("z", "has several scores", names(scores), repeated,
+                  "Give each variant its own name.")
+  }
+  scores
+}
+
+# The columns of a matrix or data frame, each named by the rows or by a first
+# column of text.
 table_columns <- function(x) {
   rows <- if (!is.data.frame(x) || .row_names_info(x) > 0) rownames(x)
-  if (is.data.frame(x) && is.character(x[[1]]) && ncol(x) > 1) {
-    rows <- x[[1]]
-    x <- as.list(x)[-1]
-  }
   columns <- if (is.list(x)) as.list(x) else asplit(as.matrix(x), 2)
+  if (length(columns) > 1 && inherits(x[[1]], c("character", "factor"))) {
+    rows <- as.character(columns[[1]])
+    columns <- columns[-1]
+  }
   lapply(columns, function(column) stats::setNames(c(column), rows))
 }
 
 is_study_list <- function(x) is.list(x) && !is.data.frame(x)
 
+# A list of a table's columns, or else `x` itself. A single column is a vector.
+spread_columns <- function(x) {
+  if (length(dim(x)) != 2) {
+    return(x)
+  }
+  columns <- table_columns(x)
+  if (length(columns) == 1) columns[[1]] else columns
+}
+
 # A list of one `x` for each study. Anything but a list serves them all, unless
 # `spread` lets a table's columns, or a vector's elements, be the studies'.
 by_study <- function(x, studies, name, spread = FALSE) {
-  if (spread && length(dim(x)) == 2 && min(dim(x)) > 1) x <- table_columns(x)
+  if (spread) x <- spread_columns(x)
   is_spread <- spread && is.atomic(x) &&
     (length(x) == length(studies) || any(names(x) %in% studies))
   if (!is_study_list(x) && !is_spread) {
     return(stats::setNames(rep(list(x), length(studies)), studies))
   }
-  at <- if (is.null(names(x))) seq_along(studies) else match(studies, names(x))
-  if (anyNA(at) || (is.null(names(x)) && length(x) != length(studies))) {
-    stop_h2d2(
-      "bad_argument", "`", name, "` has ", if (anyNA(at)) {
-        paste("no entry for", enumerate(studies[is.na(at)]))
-      } else {
-        paste(length(x), "entries for", length(studies), "studies")
-      }, ". Give one for each of ", enumerate(studies, max_studies),
-      ", or one for all."
-    )
+  stats::setNames(as.list(unname(x))[study_order(x, studies, name)], studies)
+}
+
+# Where each study is in `x`: by name, unless either has none of its own.
+study_order <- function(x, studies, name) {
+  at <- match(studies, names(x))
+  is_unnamed <- is.null(names(x)) ||
+    (all(is.na(at)) && identical(studies, paste0("study", seq_along(studies))))
+  repeated <- intersect(studies, names(x)[duplicated(names(x))])
+  fault <- if (is_unnamed) {
+    at <- seq_along(x)
+    if (length(x) != length(studies)) paste("length", length(x))
+  } else if (anyNA(at)) {
+    paste("no entry for", enumerate(studies[is.na(at)]))
+  } else if (length(repeated)) {
+    paste("several entries for", enumerate(repeated))
   }
-  stats::setNames(as.list(unname(x))[at], studies)
+  if (length(fault)) {
+    stop_h2d2("bad_argument", "`", name, "` has ", fault, ". Give one for ",
+              "each of ", enumerate(studies, max_studies), ", or one for all.")
+  }
+  at
 }
 
 # Each study's LD as list(R = ) or list(X = ).
@@ -117,104 +140,42 @@ study_references <- function(R, X, studies) {
   }, partial(R, "R"), partial(X, "X"), studies)
 }
 
-reference_labels <- function(reference) {
-  if (is.null(reference$X)) matrix_labels(reference$R) else colnames(reference$X)
-}
-
-# Scores without names take those of their LD or, failing that, are numbered.
-name_scores <- function(z, references) {
-  z <- Map(function(scores, reference) {
-    labels <- reference_labels(reference)
-    if (is.null(names(scores)) && length(labels) == length(scores)) {
-      names(scores) <- labels
-    }
-    scores
-  }, z, references)
-  unnamed <- vapply(z, function(scores) is.null(names(scores)), NA)
-  if (any(unnamed) && (!all(unnamed) || length(unique(lengths(z))) > 1)) {
-    stop_h2d2(
-      "bad_argument", "The scores of ", enumerate(names(z)[unnamed]), " have ",
-      "no names, so they cannot be matched with the other studies'. Name each ",
-      "score by its variant."
-    )
-  }
-  lapply(z, function(scores) {
-    stats::setNames(scores, c(variant_names(names(scores), length(scores))))
-  })
-}
-
-# Renames each study's variants as the first study to have them spells them.
-agree_on_names <- function(z) {
-  variants <- names(z[[1]])
-  for (study in names(z)[-1]) {
-    at <- locate_names(names(z[[study]]), variants)
-    at[duplicated(at) | duplicated(at, fromLast = TRUE)] <- NA
-    names(z[[study]])[!is.na(at)] <- variants[at[!is.na(at)]]
-    variants <- union(variants, names(z[[study]]))
-  }
-  for (study in names(z)[length(z) > 1]) {
-    others <- unlist(lapply(z[names(z) != study], names), use.names = FALSE)
-    if (!any(names(z[[study]]) %in% others)) {
-      stop_h2d2(
-        "bad_argument", "Study ", study, " shares no variant with the others: ",
-        "it has names such as ", names(z[[study]])[1], ", and they have ",
-        others[1], ". Name the variants in the same way in every study."
-      )
-    }
-  }
-  z
-}
-
-# The LD of those of `variants` that a reference has, in its own order. One
-# without names is in the order of `scored`.
+# The LD of those of `variants` that a reference has, in its own order.
 study_ld <- function(reference, scored, variants, threads) {
-  R <- if (!is.null(reference$R)) {
+  is_panel <- !is.null(reference$X)
+  x <- if (is_panel) {
+    refuse_ld(as_genotypes(reference$X, "X"))
+  } else {
     as_square_matrix(reference$R, "R", keep_sparse = TRUE)
   }
-  X <- if (is.null(R)) refuse_ld(as_genotypes(reference$X, "X"))
-  name <- if (is.null(R)) "X" else "R"
-  count <- ncol(R %||% X)
-  labels <- reference_labels(list(R = R, X = X))
-  if (is.null(labels) || is_same_naming(scored, labels) ||
-        identical(scored, as.character(seq_len(count)))) {
-    if (count != length(scored)) {
-      stop_h2d2(
-        "bad_argument", "`z` has ", count_of(length(scored), "variant"),
-        " but `", name, "` has ", format_count(count), ", without names. Name ",
-        "its columns, or give both the same variants."
-      )
-    }
-    labels <- scored
-  }
-  column <- locate_names(variants, labels)
-  column[duplicated(column) | labels[column] %in% labels[duplicated(labels)]] <- NA
-  if (all(is.na(column[match(scored, variants)]))) {
-    stop_h2d2(
-      "bad_argument", "`", name, "` has none of the variants of `z`: it has ",
-      "names such as ", labels[1], ", and `z` has ", scored[1], ". Name them ",
-      "in the same way."
-    )
-  }
+  labels <- reference_labels(stats::setNames(list(x), names(reference)), scored)
+  column <- reference_columns(labels, ncol(x), scored, variants,
+                              names(reference))
   kept <- sort(column)
   held <- variants[match(kept, column)]
-  is_whole <- length(kept) == count
-  ld <- if (is.null(R)) {
-    ld_from_genotypes(if (is_whole) X else X[, kept, drop = FALSE], held, threads)
-  } else {
-    ld_from_matrix(if (is_whole) R else R[kept, kept, drop = FALSE], held, threads)
+  if (length(kept) < ncol(x)) {
+    x <- if (is_panel) x[, kept, drop = FALSE] else x[kept, kept, drop = FALSE]
   }
-  c(ld, list(variants = held))
+  ld_from <- if (is_panel) ld_from_genotypes else ld_from_matrix
+  c(ld_from(x, held, threads), list(variants = held))
 }
 
-# A study's value for each of the variants `wanted`, from a named vector or one
-# in the order of its scores.
+# A study's value for each of the variants `wanted`.
 study_values <- function(x, name, scored, wanted) {
-  if (is.null(x) || length(x) == 1) {
+  if (is.null(x) || (name == "n" && length(x) == 1)) {
     return(unname(x))
   }
   x <- as_numeric_vector(x, name)
-  if (is.null(names(x))) names(x) <- scored[seq_along(as_per_variant(x, name, scored))]
-  unname(x[locate_names(wanted, names(x))])
+  if (is.null(names(x)) && length(x) != length(scored)) {
+    stop_h2d2(
+      "bad_argument", "`", name, "` has ", count_of(length(x), "value"),
+      " for ", count_of(length(scored), "variant"), ". Give one for each ",
+      "variant", if (name == "n") ", or one for each study", "."
+    )
+  }
+  variants <- union(wanted, scored)
+  at <- reference_columns(names(x), length(x), scored, variants, name)
+  unname(x[at[seq_along(wanted)]])
 }
 
 # The loci of h2d2_joint()'s arguments, each with the variants of its own LD.
@@ -226,25 +187,28 @@ joint_loci <- function(z, references, n, maf, options) {
   loci <- lds <- list()
   for (study in names(z)) {
     scores <- z[[study]]
+    scored <- names(scores)
     threads <- options[[study]]$control$threads
     twin <- Find(function(other) {
       identical(references[[other]], references[[study]]) &&
-        (length(reference_labels(references[[study]])) ||
-           identical(names(z[[other]]), names(scores)))
+        (length(reference_labels(references[[study]], scored)) ||
+           identical(names(z[[other]]), scored))
     }, names(lds))
     loci[[study]] <- in_study(study, {
-      ld <- lds[[study]] <- if (!is.null(twin)) lds[[twin]] else {
-        study_ld(references[[study]], names(scores), variants, threads)
+      ld <- lds[[study]] <- if (is.null(twin)) {
+        study_ld(references[[study]], scored, variants, threads)
+      } else {
+        lds[[twin]]
       }
       held <- ld$variants
       locus <- summary_locus(
-        unname(scores[held]), study_values(n[[study]], "n", names(scores), held),
-        ld, held, options[[study]]$z_method, threads, coarse_rounding(scores)
+        unname(scores[held]), study_values(n[[study]], "n", scored, held), ld,
+        held, options[[study]]$z_method, threads, coarse_rounding(scores)
       )
-      given <- study_values(maf[[study]], "maf", names(scores), held)
+      given <- study_values(maf[[study]], "maf", scored, held)
       locus$maf <- as_maf(given, held) %||% locus$maf
-      locus$unmeasured <- which(!held %in% names(scores))
-      locus$lost <- scores[!names(scores) %in% held & !is.na(scores)]
+      locus$unmeasured <- which(!held %in% scored)
+      locus$lost <- scores[!scored %in% held & !is.na(scores)]
       locus
     })
   }

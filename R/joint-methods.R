@@ -29,10 +29,11 @@ as.data.frame.h2d2_joint <- function(
     variant = names(x$pip), position = x$position, pip = x$pip,
     pip_mcse = x$diagnostics$pip_mcse, cs = set_membership(searchable(x))
   )
+  columns <- Filter(Negate(is.null), columns)
   for (field in c("z", "cl", "mean", "sd")) {
     columns[paste0(field, "_", names(x$n))] <- table_columns(x[[field]])
   }
-  list2DF(lapply(Filter(Negate(is.null), columns), unname))
+  integer_positions(list2DF(lapply(columns, unname)))
 }
 
 #' @rdname h2d2_joint-methods
@@ -40,6 +41,40 @@ as.data.frame.h2d2_joint <- function(
 coef.h2d2_joint <- function(object, ...) {
   structure(object$mean, scale = "standardised")
 }
+
+stop_not_joint <- function(...) {
+  stop_h2d2("not_susie", "A joint fit ", ..., ". Use `fit$pip`, `fit$sets`, ",
+            "coef(fit) and `fit$effects`, which has intervals.")
+}
+
+#' @export
+confint.h2d2_joint <- function(object, ...) {
+  stop_not_joint("has no interval for each variant")
+}
+
+#' @export
+predict.h2d2_joint <- function(object, ...) {
+  stop_not_joint("makes no predictions")
+}
+
+#' @exportS3Method posterior::as_draws
+as_draws.h2d2_joint <- function(x, ...) { # nolint: object_name_linter.
+  stop_not_joint("keeps no draws for each study")
+}
+
+# A script ported from susieR must not run on with NULL.
+#' @export
+`$.h2d2_joint` <- function(x, name) {
+  if (name %in% susie_components) stop_not_joint("has no `", name, "`")
+  if (name == "converged") x$diagnostics$converged else .subset2(x, name)
+}
+
+# susieR takes what is not its own fit for numbers.
+#' @export
+Ops.h2d2_joint <- function(e1, e2) stop_not_joint("is not a number")
+
+#' @export
+as.double.h2d2_joint <- function(x, ...) stop_not_joint("is not a number")
 
 #' @rdname h2d2_joint-methods
 #' @export
@@ -83,13 +118,18 @@ joint_set_summary <- function(fit) {
   table[!names(table) %in% c("lead_cl", "lead_z")]
 }
 
+signed_statuses <- function(effects) {
+  ifelse(effects$status == "effect",
+         paste("effect", ifelse(effects$effect > 0, "+", "-")), effects$status)
+}
+
 print_signal_statuses <- function(signals, effects) {
   if (nrow(signals) == 0) {
     return(invisible())
   }
   cat("\nWhere each signal acts:\n")
   studies <- unique(effects$study)
-  statuses <- split(effects$status, factor(effects$study, studies))
+  statuses <- split(signed_statuses(effects), factor(effects$study, studies))
   print_table(list2DF(c(signals[c("lead", "cs", "probability")], statuses)))
   if (any(signals$opposite_signs)) {
     writeLines(strwrap(paste0(
@@ -107,11 +147,12 @@ describe_joint_fit <- function(fit) {
     paste0("Joint h2-D2 fit of ", count_of(length(fit$pip), "variant"), " in ",
            length(studies), if (length(studies) > 1) " studies" else " study"),
     unlist(lapply(studies, function(study) {
+      notes <- c(describe_mismatch(fit$mismatch[[study]]),
+                 describe_set_aside(study_set_aside(fit, study)))
       strwrap(exdent = 4, indent = 2, paste0(
         study, ": n = ", format_count(fit$n[[study]]), ", ",
         count_of(sum(fit$observed[, study]), "score"), ". ",
-        paste(c(describe_mismatch(fit$mismatch[[study]]),
-                describe_set_aside(study_set_aside(fit, study))), collapse = " ")
+        paste(notes, collapse = " ")
       ))
     })),
     if (any(pairs != 0)) {
@@ -122,4 +163,9 @@ describe_joint_fit <- function(fit) {
     },
     describe_outcome(searchable(fit))
   )
+}
+
+# Each variant's score in the study where it is largest.
+strongest_scores <- function(z) {
+  z[cbind(seq_len(nrow(z)), max.col(replace(abs(z), is.na(z), -1), "first"))]
 }

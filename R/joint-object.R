@@ -64,8 +64,8 @@ joint_heritability <- function(explained, sources, n) {
 joint_set_aside <- function(loci) {
   variants <- attr(loci, "variants")
   stack_tables(Map(function(locus, study) {
-    reason <- replace(locus$reason, is.na(locus$z), NA)
-    reason <- replace(rep(NA_character_, length(variants)), locus$places, reason)
+    reason <- rep(NA_character_, length(variants))
+    reason[locus$places] <- replace(locus$reason, is.na(locus$z), NA)
     reason[match(names(locus$lost), variants)] <- "no LD"
     table <- set_aside_table(variants, reason)
     list2DF(c(list(study = rep(study, nrow(table))), table))

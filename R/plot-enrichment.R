@@ -111,10 +111,10 @@ tests_figure <- function(rows, labels, x_label, reference) {
                    axis.ticks.y.right = ggplot2::element_blank())
 }
 
-# A row for each `estimate`, on a line from `lower` to `upper`. `...` goes to
-# the y scale.
+# A row for each `estimate`, unless `row` places it, on a line from `lower` to
+# `upper`. `...` goes to the y scale.
 estimate_panel <- function(rows, labels, colour_by, reference, ...) {
-  rows$row <- seq_len(nrow(rows))
+  rows$row <- rows[["row"]] %||% seq_len(nrow(rows))
   ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$row,
                                      colour = .data[[colour_by]])) +
     ggplot2::geom_vline(xintercept = reference, linetype = "dashed",
@@ -124,7 +124,7 @@ estimate_panel <- function(rows, labels, colour_by, reference, ...) {
       linewidth = 0.6, na.rm = TRUE
     ) +
     ggplot2::geom_point(size = 2, na.rm = TRUE) +
-    ggplot2::scale_y_reverse(NULL, breaks = rows$row, labels = labels,
+    ggplot2::scale_y_reverse(NULL, breaks = seq_along(labels), labels = labels,
                              expand = ggplot2::expansion(add = 0.6), ...) +
     plot_theme()
 }

@@ -20,7 +20,7 @@
 #' @inheritParams annotate_variants
 #' @param x A fit, a run, or a data frame with the columns of
 #'   `as.data.frame(run)`; or a named list of these on one genome build, which
-#'   are stacked.
+#'   are stacked. Joint results are drawn as by [plot.h2d2_joint()].
 #' @param region `NULL` for the region with the strongest association, or a
 #'   string: the name of a region or of a credible set in it, a variant's ID, a
 #'   gene of `genes`, `"chr:position"` or `"chr:start-end"`. Where several
@@ -82,14 +82,18 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
   for (i in seq_along(studies)) {
     shown <- studies[[i]]$shown
     colours <- colours_of(shown$set, taken[i])
-    panels <- c(panels, study_panels(studies[[i]], colours, lead, probability,
-                                     threshold))
+    own <- if (is_joint(studies[[i]]$x)) {
+      joint_study_panels(studies[[i]], colours, by_ld, threshold)
+    } else {
+      study_panels(studies[[i]], colours, lead, probability, threshold)
+    }
+    panels <- c(panels, own)
     members[[i]] <- data.frame(
       shown[c("chr", "pos")], colour = unname(colours[shown$set])
     )[!is.na(shown$set), ]
   }
   heights <- unlist(lapply(studies, function(study) {
-    c(3, rep(2, length(study$signal)), 1.7)
+    c(association_height(study$x), rep(2, length(study$signal)), 1.7)
   }))
   if (!is.null(genes)) {
     track <- gene_track(genes, gene_types, place$chr, place$xlim)

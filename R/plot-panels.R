@@ -2,9 +2,10 @@
 # of a table from plot_variants(), and stack_panels() puts them on one axis.
 
 # `colours` are named by the levels of `variants$set`. If `variants` has a
-# column `r2`, that colours the points instead.
+# column `r2`, that colours the points instead. `...` goes to the y scale.
 association_panel <- function(variants, colours, threshold = 5e-8,
-                              y_label = quote(-log[10] ~ italic(p))) {
+                              y_label = quote(-log[10] ~ italic(p)),
+                              expand = ggplot2::expansion(c(0.03, 0.1)), ...) {
   variants$y <- variants$height
   variants$label[!is.na(variants$label) & !stands_out(variants$y)] <- ""
   panel <- if (is.null(variants[["r2"]])) {
@@ -16,9 +17,7 @@ association_panel <- function(variants, colours, threshold = 5e-8,
   }
   panel + threshold_line(threshold) + status_scale(guide = "none") +
     ggplot2::expand_limits(y = 0) +
-    ggplot2::scale_y_continuous(
-      y_label, expand = ggplot2::expansion(c(0.03, 0.1))
-    )
+    ggplot2::scale_y_continuous(y_label, expand = expand, ...)
 }
 
 probability_labels <- c(cl = "Credible level", pip = "PIP")
@@ -27,16 +26,17 @@ probability_labels <- c(cl = "Credible level", pip = "PIP")
 # `sets` are the legend's entries, named by level. It names the leads that
 # association_panel() does not.
 probability_panel <- function(variants, colours, probability = "cl",
-                              sets = NULL, legend = "Credible set") {
+                              sets = NULL, legend = "Credible set",
+                              statuses = variants$status) {
   variants$y <- replace(pmin(variants[[probability]], 1), variants$pruned, NA)
   variants$label[!is.na(variants$label) & stands_out(variants$height)] <- ""
-  shapes <- intersect(names(status_shapes), distinct_values(variants$status))
+  shapes <- intersect(names(status_shapes), distinct_values(statuses))
   # Once colours repeat, only the labels tell sets apart.
   has_key <- length(sets) && !anyDuplicated(colours)
   variant_panel(variants, "set", y_limit = 1) +
     set_scale(colours, name = legend, breaks = names(sets),
               labels = unname(sets), guide = key_guide(1, has_key)) +
-    status_scale(breaks = shapes,
+    status_scale(limits = shapes,
                  guide = key_guide(3, any(shapes != "Measured"))) +
     ggplot2::expand_limits(y = 0:1) +
     ggplot2::scale_y_continuous(
@@ -158,15 +158,23 @@ threshold_line <- function(threshold) {
 }
 
 # Puts `panels` one above another over `xlim`, with their legends at the side.
-# `axis` holds the arguments of the lowest panel's x scale.
+# `axis` holds the arguments of the lowest panel's x scale. A panel may carry
+# another as its attribute `beside`, which is drawn to its right.
 stack_panels <- function(panels, heights, xlim, axis) {
+  beside <- lapply(unname(panels), attr, "beside")
   unlabelled <- replace(axis, c("name", "labels"), list(NULL))
   panels <- Map(function(panel, is_last) {
     scale <- c(if (is_last) axis else unlabelled, list(expand = c(0, 0)))
     panel + do.call(ggplot2::scale_x_continuous, scale) +
       ggplot2::coord_cartesian(xlim = xlim)
   }, unname(panels), seq_along(panels) == length(panels))
-  patchwork::wrap_plots(panels, ncol = 1, heights = heights, guides = "collect")
+  rows <- which(lengths(beside) > 0)
+  areas <- c(lapply(seq_along(panels), patchwork::area, l = 1),
+             lapply(rows, patchwork::area, l = 2))
+  patchwork::wrap_plots(
+    c(panels, beside[rows]), design = do.call(c, areas), heights = heights,
+    widths = if (length(rows)) side_widths(beside[rows]), guides = "collect"
+  )
 }
 
 # Positions stay in bases, so that users' own layers line up.

@@ -22,21 +22,23 @@ h2d2_joint(
 }
 \arguments{
 \item{z}{Named list with a named numeric vector of signed z-scores for each
-study, or a numeric matrix or data frame with a column for each.}
+study, or a numeric matrix or data frame with a column for each. A data
+frame's first column may name the variants.}
 
 \item{R, X}{The LD, as in \code{\link[=h2d2_rss]{h2d2_rss()}}: one matrix for all the studies, or a
 list with one for each. Lists are matched to the studies by name, or else
 by order. Named lists may give some studies an \code{R} and the others an \code{X}.}
 
 \item{n}{The sample sizes: a number for all, a numeric vector with one for
-each study, or a list or matrix with a number or vector for each study.}
+each study, or a list or table with a number or vector for each study.}
 
 \item{...}{Arguments of \code{\link[=h2d2_rss]{h2d2_rss()}}: \code{a}, \code{b} (a number), \code{R_mismatch},
 \code{polygenic}, \code{observed_only}, and \code{position} named by variant. \code{R_finite}
-is one for all, or a list or vector with one for each study.}
+is one for all, or a list with one for each study. Arguments that only
+SuSiE needs are ignored with a message.}
 
 \item{maf}{Minor allele frequencies: a numeric vector for all the studies, or
-a list or matrix with one for each. \code{X} supplies them. Where they are
+a list or table with one for each. \code{X} supplies them. Where they are
 known, effects are expected to be alike per allele, and otherwise per
 standard deviation of the genotype.}
 
@@ -82,7 +84,7 @@ level and the posterior of the standardised effect. So are \code{z}, \code{maf} 
 the signal is real, it has the \code{probability} that it acts there, and its
 standardised \code{effect} for the lead's allele with a 95\% interval from
 \code{lower} to \code{upper}. An effect does not count if it is under two standard
-errors and under a tenth, per allele, of the signal's largest. \code{status}
+errors and under 5\%, per allele, of the signal's largest. \code{status}
 is \code{"effect"} from a probability of 0.9, \code{"no effect"} up to 0.1, and
 between them \code{"no power"} to tell. It is \code{"not measured"} if the causal
 variant does not vary in the study, or has an r^2 under 0.1 with its
@@ -99,14 +101,19 @@ with sizes that may be correlated, so a signal that they share is placed more
 sharply than any one could place it. See \code{vignette("joint")}.
 }
 \details{
-The variants are those of all the studies, matched by name. A variant that a
-study's LD lacks does not vary there, and one with LD but no score stays a
-candidate. \strong{Every score and all LD must count the same allele of a
-variant}, as they do in \code{\link[=h2d2_gwas]{h2d2_gwas()}}.
+The variants are those that any study's \code{z} names, matched by name. A variant
+that a study's LD lacks does not vary there, and one with LD but no score
+stays a candidate. An input without names is in the order of its study's \code{z}.
+
+\strong{Every score and all LD must count the same allele of a variant}, as they
+do in \code{\link[=h2d2_gwas]{h2d2_gwas()}}. It is an error if names such as \code{rs1_A_G} and \code{rs1_G_A}
+disagree, or if two variants correlate by over 0.8 in one study and under
+-0.8 in another. These checks miss a variant without a close neighbour, and
+neighbours that are all reversed, as when each study counts its minor allele.
 
 Each study's scores are checked against its LD as in \code{\link[=h2d2_rss]{h2d2_rss()}}, and its
-likelihood alone is widened if they disagree. A study that \code{\link[=h2d2_rss]{h2d2_rss()}} would
-refuse is left out, with a warning. With one study the results are
+likelihood alone is widened if they disagree. A study in which they are
+wholly at odds is left out, with a warning. With one study the results are
 \code{\link[=h2d2_rss]{h2d2_rss()}}'s.
 }
 \examples{

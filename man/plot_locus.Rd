@@ -26,7 +26,7 @@ plot_locus(
 \arguments{
 \item{x}{A fit, a run, or a data frame with the columns of
 \code{as.data.frame(run)}; or a named list of these on one genome build, which
-are stacked.}
+are stacked. Joint results are drawn as by \code{\link[=plot.h2d2_joint]{plot.h2d2_joint()}}.}
 
 \item{region}{\code{NULL} for the region with the strongest association, or a
 string: the name of a region or of a credible set in it, a variant's ID, a

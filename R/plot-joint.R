@@ -1,0 +1,232 @@
+#' Plot a joint fit
+#'
+#' Draws each study's associations above the joint PIPs, coloured by credible
+#' set. Beside the studies, a column for each signal shows where it acts.
+#' [plot_locus()] explains the other marks, and adds genes and loops.
+#'
+#' A triangle is an effect, and points up if the lead's allele raises the trait.
+#' A ring is no effect, a question mark no power to tell, and a dash a signal
+#' that the study has not measured; [h2d2_joint()] defines them. A signal
+#' without a set is grey and named S and its number. Its marks hold if it is
+#' real, which `fit$signals` gives the probability of.
+#'
+#' @inheritSection plot_locus Changing a plot
+#' @inheritParams plot.h2d2
+#' @param x A fit from [h2d2_joint()].
+#' @param type String: `"locus"`, or `"effects"` for each signal's effect in
+#'   each study with its 95% interval.
+#' @param studies Character vector of the studies to draw, from the top down.
+#' @return A patchwork, or for `"effects"` a ggplot; invisibly if it was drawn.
+#'   The patchwork holds the associations, the PIPs and then the signals.
+#' @examples
+#' z <- cbind(a = fam118a$z, b = -fam118a$z / 2)
+#' fit <- h2d2_joint(z, cor(fam118a$X), 358, overlap = 0,
+#'                   position = fam118a$variants$pos)
+#' plot(fit)
+#' plot(fit, "effects")
+#' @export
+plot.h2d2_joint <- function(x, type = c("locus", "effects"), ...,
+                            studies = names(x$n), position = x$position,
+                            main = NULL, xlab = NULL, threshold = 5e-8,
+                            draw = TRUE) {
+  x <- check_fit(x, "x", joint = TRUE)
+  check_plot_arguments(main, draw, ...)
+  type <- check_choice(type, c("locus", "effects"))
+  if (!is.character(studies) || !length(studies) ||
+        !all(studies %in% names(x$n))) {
+    stop_argument("studies", paste(
+      "names among", enumerate(names(x$n), max_studies)
+    ), studies)
+  }
+  studies <- unique(studies)
+  variants <- variant_table(x)
+  variants$pos <- if (is.null(position)) {
+    seq_len(nrow(variants))
+  } else {
+    as_per_variant(position, "position", variants$variant)
+  }
+  variants <- plot_variants(variants, Inf)
+  colours <- colours_of(variants$set)
+  view <- joint_view(x, variants, studies)
+  figure <- if (type == "effects") {
+    joint_effects_figure(view$effects, colours, xlab)
+  } else {
+    stack_panels(
+      joint_panels(view, colours, set_entries(variants$set), threshold),
+      c(association_height(x, length(studies)), 1.7),
+      padded_range(variants$pos), fit_axis(position, xlab)
+    )
+  }
+  finish_plot(figure, main, draw)
+}
+
+is_joint <- function(x) inherits(x, "h2d2_joint")
+
+# The share of a stack that the associations of `x` take.
+association_height <- function(x, count = length(x$n)) {
+  if (is_joint(x)) 2 * count^0.6 else 3
+}
+
+# plot_locus()'s panels for one of its entries that is joint.
+joint_study_panels <- function(study, colours, by_ld, threshold) {
+  if (by_ld || length(study$signal)) {
+    stop_h2d2("bad_argument", "Joint results have no single LD or Bayes ",
+              "factor to draw. Leave out `colour`, `ld` and `signal`.")
+  }
+  panels <- joint_panels(
+    joint_view(study$x, study$shown), colours,
+    set_entries(study$shown$set, study$variants$cs), threshold
+  )
+  panels[[1]] <- panels[[1]] +
+    ggplot2::labs(subtitle = study_heading(study, NULL))
+  panels
+}
+
+# What is drawn of a joint fit, given rows of its plot_variants():
+#   variants   those rows, with the signals' leads labelled
+#   scores     a copy of them for each `study`, with its own heights
+#   effects    the fit's, for the signals in view, with their `name` and `set`
+joint_view <- function(fit, variants, studies = names(fit$n)) {
+  rows <- match(variants$variant, names(fit$pip))
+  scores <- lapply(studies, function(study) {
+    data.frame(z = unname(fit$z[rows, study]), df = fit$df[[study]],
+               observed = unname(fit$observed[rows, study]))
+  })
+  # Users may have replaced the sets.
+  sets <- as.character(variant_table(fit)$cs[fit$evidence$leads])
+  name <- make.unique(fill_gaps(sets, sprintf("S%d", seq_along(sets))))
+  effects <- fit$effects
+  effects$name <- name[effects$signal]
+  effects$set <- sets[effects$signal]
+  assemble_view(variants, stats::setNames(scores, studies), effects)
+}
+
+assemble_view <- function(variants, scores, effects) {
+  studies <- names(scores)
+  in_view <- effects$lead %in% variants$variant | effects$set %in% variants$set
+  effects <- take_rows(effects, in_view & effects$study %in% studies)
+  effects$study <- factor(effects$study, studies)
+  effects$set <- factor(effects$set, levels(variants$set))
+  effects$name <- factor(effects$name, unique(effects$name))
+  signal <- match(variants$variant, effects$lead)
+  variants$label <- ifelse(is.na(signal), NA_character_, sprintf(
+    "%s (%s)", shorten(variants$variant, 30), effects$name[signal]
+  ))
+  kept <- variants[c("variant", "pos", "set", "label", "faded")]
+  kept$label[!is.na(signal)] <- ""
+  scores <- stack_tables(Map(function(own, study) {
+    data.frame(kept, study = study, height = minus_log10_p(own, own$df),
+               status = ifelse(own$observed, "Measured", "Set aside"))
+  }, scores, studies))
+  scores$study <- factor(scores$study, studies)
+  list(variants = variants, scores = scores, effects = effects)
+}
+
+joint_panels <- function(view, colours, sets, threshold) {
+  count <- nlevels(view$scores$study)
+  associations <- association_panel(
+    view$scores, colours, threshold,
+    expand = ggplot2::expansion(c(0.02, 0.08) + 0.01 * count),
+    breaks = if (count > 4) two_breaks else ggplot2::waiver()
+  ) + study_rows_layout(count) +
+    ggplot2::geom_hline(yintercept = -Inf, linewidth = 0.3, colour = "grey60")
+  if (nrow(view$effects)) {
+    attr(associations, "beside") <- signal_panel(view$effects, colours)
+  }
+  # Without heights, the leads are named among the PIPs.
+  view$variants$height <- NA_real_
+  drawn <- view$scores$status[!is.na(view$scores$height)]
+  list(associations, probability_panel(
+    view$variants, colours, "pip", sets,
+    statuses = c(view$variants$status, drawn)
+  ))
+}
+
+# A low row has room for zero and one round height.
+two_breaks <- function(ends) {
+  breaks <- pretty(c(0, ends[2]), 4)
+  unique(c(0, max(breaks[breaks <= 0.8 * ends[2]])))
+}
+
+# A row for each study, named at its right.
+study_rows_layout <- function(count) {
+  list(
+    ggplot2::facet_grid(
+      study ~ ., scales = "free_y", drop = FALSE,
+      labeller = ggplot2::as_labeller(function(name) shorten(name, 18))
+    ),
+    ggplot2::theme(
+      strip.text.y = ggplot2::element_text(angle = 0, hjust = 0),
+      panel.spacing.y = grid::unit(if (count > 8) 1 else 2, "mm"),
+      axis.text.y = ggplot2::element_text(
+        size = ggplot2::rel(if (count > 8) 0.8 else 1)
+      )
+    )
+  )
+}
+
+# Shapes differ, so that colour is left to tell the sets.
+signal_marks <- data.frame(
+  status = c("effect +", "effect -", "no effect", "no power", "not measured"),
+  label = c("Effect, positive", "Effect, negative", "No effect", "No power",
+            "Not measured"),
+  shape = c(24, 25, 1, utf8ToInt("?-")), size = c(2.8, 2.8, 2.8, 3, 5)
+)
+
+# A mark for each signal and study, level with the study's associations.
+signal_panel <- function(effects, colours) {
+  effects$mark <- signed_statuses(effects)
+  effects$size <- signal_marks$size[match(effects$mark, signal_marks$status)]
+  angle <- if (nlevels(effects$name) > 6) 90 else 0
+  ggplot2::ggplot(effects, ggplot2::aes(.data$name, 0)) +
+    ggplot2::geom_point(
+      ggplot2::aes(shape = .data$mark, fill = .data$set, size = I(.data$size)),
+      stroke = 0.4, colour = "grey15"
+    ) +
+    ggplot2::scale_shape_manual(
+      "Signal in the study", limits = signal_marks$status,
+      values = signal_marks$shape, labels = signal_marks$label,
+      guide = ggplot2::guide_legend(order = 4, override.aes = list(
+        fill = "grey15", size = signal_marks$size
+      ))
+    ) +
+    ggplot2::scale_fill_manual(values = c(colours, background_colour),
+                               na.value = background_colour, guide = "none") +
+    ggplot2::scale_x_discrete(NULL, position = "top",
+                              guide = ggplot2::guide_axis(angle = angle)) +
+    ggplot2::scale_y_continuous(NULL, breaks = NULL) +
+    plot_theme() + study_rows_layout(nlevels(effects$study)) +
+    ggplot2::theme(
+      strip.text.y = ggplot2::element_blank(),
+      axis.line = ggplot2::element_blank(),
+      axis.ticks = ggplot2::element_blank(),
+      panel.background = ggplot2::element_rect(fill = "grey95", colour = NA),
+      plot.margin = ggplot2::margin()
+    )
+}
+
+# The widths of a stack and of the signal_panel()s beside it.
+side_widths <- function(panels) {
+  count <- max(vapply(panels, function(panel) nlevels(panel$data$name), 0L))
+  grid::unit(c(1, min(6 * count + 2, 50)), c("null", "mm"))
+}
+
+joint_effects_figure <- function(effects, colours, xlab) {
+  if (nrow(effects) == 0) {
+    stop_h2d2("bad_argument", "This fit has no signal, and so no effects to ",
+              "draw. plot(fit) draws its locus.")
+  }
+  studies <- levels(effects$study)
+  titles <- sprintf("%s (%s)", shorten(effects$lead, 30), effects$name)
+  effects$title <- factor(titles, unique(titles))
+  effects$estimate <- effects$effect
+  effects$row <- as.integer(effects$study)
+  estimate_panel(effects, studies, "set", reference = 0) +
+    ggplot2::geom_text(
+      ggplot2::aes(0, label = .data$status),
+      take_rows(effects, is.na(effects$estimate)), size = label_size,
+      colour = "grey30", hjust = -0.05
+    ) +
+    ggplot2::facet_wrap("title") + set_scale(colours, guide = "none") +
+    ggplot2::xlab(xlab %||% "Effect (standardised) with 95% interval")
+}

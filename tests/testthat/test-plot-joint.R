@@ -1,0 +1,69 @@
+fit <- five_verdicts()
+studies <- c("up", "down", "null", "tiny", "absent")
+
+test_that("each study's own p-values are stacked over the joint PIPs", {
+  figure <- expect_draws(plot(fit, main = "Locus"))
+  points <- points_of(figure[[1]])
+  for (k in 1:5) {
+    z <- fit$z[!is.na(fit$z[, k]), k]
+    own <- points[points$PANEL == k, ]
+    expect_equal(own$x, 1000 * unname(which(!is.na(fit$z[, k]))))
+    expect_equal(own$y, -log10(2 * pnorm(-abs(z))), ignore_attr = TRUE)
+  }
+  pips <- points_of(figure[[2]])
+  expect_equal(pips$y, unname(fit$pip))
+  expect_equal(which(pips$colour != background_colour), fit$sets$cs$L1)
+  expect_equal(names_in(figure[[2]]), paste(fit$signals$lead, "(L1)"))
+  expect_true(all(c(studies, "Locus", "Position (Mb)") %in% text_of(figure)))
+})
+
+test_that("a mark beside each study says whether the signal acts there", {
+  figure <- plot(fit, draw = FALSE)
+  marks <- drawn(figure[[3]], "GeomPoint")
+  expect_equal(marks$shape[order(marks$PANEL)], c(24, 25, 1, utf8ToInt("?-")))
+  expect_equal(unique(marks$fill), set_colours(1))
+  expect_true(all(c("Effect, negative", "No power", "Not measured") %in%
+                    text_of(figure)))
+})
+
+test_that("studies can be chosen and ordered, and positions left out", {
+  figure <- plot(fit, studies = c("null", "down"), position = NULL,
+                 draw = FALSE)
+  marks <- drawn(figure[[3]], "GeomPoint")
+  expect_equal(marks$shape[order(marks$PANEL)], c(1, 25))
+  expect_equal(points_of(figure[[2]])$x, 1:120)
+  expect_equal(intersect(text_of(figure), studies), c("null", "down"))
+  expect_error(plot(fit, studies = "eur"), "names among up, down")
+})
+
+test_that("effects are drawn with their intervals", {
+  figure <- expect_draws(plot(fit, "effects"))
+  lines <- drawn(figure, "GeomSegment")
+  expect_equal(lines$x, fit$effects$lower)
+  expect_equal(lines$xend, fit$effects$upper)
+  expect_equal(-lines$y, 1:5)
+  expect_equal(drawn(figure, "GeomText")$label, "not measured")
+})
+
+test_that("a null locus has no marks, and unused scores are explained", {
+  two <- two_studies()
+  z <- withr::with_seed(1, lapply(two$X, joint_scores, 1, 0))
+  expect_warning(null <- seeded_joint(z, list(two$R$a, two$R$b[-5, -5])),
+                 class = "h2d2r_set_aside")
+  figure <- expect_draws(plot(null))
+  points <- points_of(figure[[1]])
+  expect_equal(points$x[points$shape == 4], 5)
+  expect_true("Set aside" %in% text_of(figure))
+  expect_false("No power" %in% text_of(figure))
+  expect_error(plot(null, "effects"), "no signal")
+})
+
+test_that("plot_locus() cuts a joint fit to a window, above its genes", {
+  genes <- data.frame(gene = "ONE", chr = "22", start = 65000, end = 75000,
+                      gene_type = "protein_coding")
+  figure <- expect_draws(plot_locus(fit, "22:60000-80000", genes))
+  expect_equal(points_of(figure[[2]])$y, unname(fit$pip[60:80]))
+  expect_equal(drawn(figure[[3]], "GeomText")$label, "ONE")
+  expect_equal(nrow(drawn(figure[[4]], "GeomPoint")), 5)
+  expect_error(plot_locus(fit, colour = "ld"), "no single LD")
+})
