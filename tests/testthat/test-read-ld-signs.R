@@ -85,3 +85,14 @@ test_that("PLINK 1.9's minor alleles are turned to the .bim file's", {
   out <- run_plink("plink1.9", "--bfile", sub(".bim$", "", bim), "--r square")
   expect_alt_signs(read_ld(paste0(out, ".ld"), bim))
 })
+
+test_that("stored LD of unknown signs says where `counted` goes", {
+  file <- plink2_ld(calls, "r-unphased square ref-based")
+  unlink(log_of(file))
+  stored_ld <- function(...) {
+    parts <- list_ld_files(data.frame(file, variants = bim, ...))
+    open_part(store_of_files(parts)$files)$read(1:8)
+  }
+  expect_error(stored_ld(), "columns of a table given as `reference`")
+  expect_alt_signs(stored_ld(counted = "alt"))
+})
