@@ -60,11 +60,11 @@ plot.h2d2_joint <- function(x, type = c("locus", "effects"), ...,
   finish_plot(figure, main, draw)
 }
 
-is_joint <- function(x) inherits(x, "h2d2_joint")
+has_studies <- function(x) inherits(x, "h2d2_joint")
 
 # The share of a stack that the associations of `x` take.
 association_height <- function(x, count = length(x$n)) {
-  if (is_joint(x)) 2 * count^0.6 else 3
+  if (has_studies(x)) 2 * count^0.6 else 3
 }
 
 # plot_locus()'s panels for one of its entries that is joint.
@@ -112,11 +112,15 @@ assemble_view <- function(variants, scores, effects) {
   variants$label <- ifelse(is.na(signal), NA_character_, sprintf(
     "%s (%s)", shorten(variants$variant, 30), effects$name[signal]
   ))
-  kept <- variants[c("variant", "pos", "set", "label", "faded")]
+  kept <- variants[c("pos", "set", "label", "faded")]
   kept$label[!is.na(signal)] <- ""
   scores <- stack_tables(Map(function(own, study) {
-    data.frame(kept, study = study, height = minus_log10_p(own, own$df),
-               status = ifelse(own$observed, "Measured", "Set aside"))
+    height <- minus_log10_p(own, own$df)
+    rows <- unhidden(kept, height, which(!is.na(height)))
+    c(take_rows(kept, rows), list(
+      study = rep(study, length(rows)), height = height[rows],
+      status = c("Set aside", "Measured")[1 + own$observed[rows]]
+    ))
   }, scores, studies))
   scores$study <- factor(scores$study, studies)
   list(variants = variants, scores = scores, effects = effects)
@@ -135,10 +139,9 @@ joint_panels <- function(view, colours, sets, threshold) {
   }
   # Without heights, the leads are named among the PIPs.
   view$variants$height <- NA_real_
-  drawn <- view$scores$status[!is.na(view$scores$height)]
   list(associations, probability_panel(
     view$variants, colours, "pip", sets,
-    statuses = c(view$variants$status, drawn)
+    statuses = c(view$variants$status, view$scores$status)
   ))
 }
 

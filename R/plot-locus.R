@@ -82,7 +82,7 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
   for (i in seq_along(studies)) {
     shown <- studies[[i]]$shown
     colours <- colours_of(shown$set, taken[i])
-    own <- if (is_joint(studies[[i]]$x)) {
+    own <- if (has_studies(studies[[i]]$x)) {
       joint_study_panels(studies[[i]], colours, by_ld, threshold)
     } else {
       study_panels(studies[[i]], colours, lead, probability, threshold)

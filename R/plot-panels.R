@@ -60,11 +60,8 @@ variant_panel <- function(variants, colour_by, y_limit = Inf) {
   named <- !is.na(variants$label)
   rows <- order(named, rank, !variants$faded, na.last = FALSE)
   rows <- rows[!is.na(variants$y[rows] + variants$pos[rows])]
-  if (length(rows) > 1e4) {
-    rows <- rows[(variants$in_set | named)[rows] | is_visible(
-      on_grid(variants$pos[rows], 1200), on_grid(variants$y[rows], 300)
-    )]
-  }
+  # Studies have a row each, and were thinned one by one.
+  if (is.null(variants[["study"]])) rows <- unhidden(variants, variants$y, rows)
   variants <- take_rows(variants, rows)
   leads <- which(!is.na(variants$label))
   near <- take_rows(variants, union(leads, utils::head(order(-variants$y), 99)))
@@ -86,6 +83,15 @@ variant_panel <- function(variants, colour_by, y_limit = Inf) {
                        ifelse(near$y > 0.85 * y_limit, -0.15, 0.06))
       )
     }
+}
+
+# Of many `rows` at heights `y`, those that later ones do not hide.
+unhidden <- function(variants, y, rows) {
+  if (length(rows) <= 1e4) {
+    return(rows)
+  }
+  rows[!is.na(variants$set[rows]) | !is.na(variants$label[rows]) |
+         is_visible(on_grid(variants$pos[rows], 1200), on_grid(y[rows], 300))]
 }
 
 # The last point in each unit square. On a fine grid these look like millions,

@@ -67,3 +67,14 @@ test_that("plot_locus() cuts a joint fit to a window, above its genes", {
   expect_equal(nrow(drawn(figure[[4]], "GeomPoint")), 5)
   expect_error(plot_locus(fit, colour = "ld"), "no single LD")
 })
+
+test_that("in a large locus, one study's points do not hide another's", {
+  variants <- plot_variants(data.frame(
+    variant = paste0("rs", 1:6000), pos = 1:6000, z = 1, cl = 0, cs = NA
+  ), Inf)
+  same <- data.frame(z = rep(1, 6000), df = Inf, observed = TRUE)
+  view <- assemble_view(variants, list(a = same, b = same),
+                        joint_view(fit, variants)$effects)
+  panel <- joint_panels(view, character(), NULL, NULL)[[1]]
+  expect_equal(tabulate(points_of(panel)$PANEL), c(6000, 6000))
+})
