@@ -57,8 +57,8 @@ cpp_correlate_calls <- function(packed, people, pairwise, threads) {
     .Call(`_h2d2r_cpp_correlate_calls`, packed, people, pairwise, threads)
 }
 
-cpp_split_blocks <- function(packed, people, position, max_r2, min_size, must_split, threads) {
-    .Call(`_h2d2r_cpp_split_blocks`, packed, people, position, max_r2, min_size, must_split, threads)
+cpp_split_blocks <- function(calls, position, max_r2, min_size, must_split, threads) {
+    .Call(`_h2d2r_cpp_split_blocks`, calls, position, max_r2, min_size, must_split, threads)
 }
 
 cpp_calls_matrix <- function(packed, people, threads) {

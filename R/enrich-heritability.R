@@ -38,6 +38,7 @@
 #' @export
 regress_heritability <- function(x, annotations, se = c("block", "ordinary")) {
   se <- check_choice(se, c("block", "ordinary"))
+  check_single_run(x, "Regressing heritability")
   variants <- variant_table(x, needs = c("mean", "sd"))
   warn_if_weighted(x)
   features <- align_table(annotations, variants)

@@ -123,16 +123,22 @@ exact_test <- function(index, X, residual) {
        calibration = sqrt(min(expm1(evidence / length(x)) * (1 - r2) / r2, 1)))
 }
 
+# What undoes the `regression`'s shrinkage of each variant's effect.
+restoration <- function(locus, regression) {
+  factor <- rep(1, length(locus$mu))
+  for (k in rev(seq_along(regression$signals))) {
+    proxies <- cpp_combine_columns(locus$ld, regression$signals[k], 1)^2 > 0.5
+    factor[proxies] <- 1 / regression$shrinkage[k]
+  }
+  factor
+}
+
 # Gives a fit to the calibrated `locus` the z-scores, and the units of effects
 # and heritability, of the `plain` one.
 restore_units <- function(fit, locus, regression, plain) {
   factor <- ifelse(plain$usable, locus$allele_scale / plain$allele_scale, 0)
-  restoration <- rep(1, length(factor))
-  for (k in rev(seq_along(regression$signals))) {
-    proxies <- cpp_combine_columns(locus$ld, regression$signals[k], 1)^2 > 0.5
-    restoration[proxies] <- 1 / regression$shrinkage[k]
-  }
-  factor <- factor * restoration
+  restored <- restoration(locus, regression)
+  factor <- factor * restored
   fit$z[] <- plain$z
   fit$scale$allele <- plain$allele_scale
   fit$mean <- fit$mean * factor
@@ -140,7 +146,7 @@ restore_units <- function(fit, locus, regression, plain) {
   fit$draws$theta <- fit$draws$theta * factor[fit$draws$variant]
   estimates <- c("effect", "effect_se")
   fit$signals[estimates] <- fit$signals[estimates] *
-    restoration[fit$evidence$leads]
+    restored[fit$evidence$leads]
   # Both have the same noise.
   h2 <- pmax(1 - (1 - fit$h2) * locus$var_y / plain$var_y, 0)
   if (!is.null(fit$h2_liability)) {

@@ -52,6 +52,19 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
   options <- fit_options(environment())
   check_given(c("X", "y"))
   if (!inherits(X, "h2d2_packed")) X <- refuse_ld(as_genotypes(X, "X"))
+  data <- individual_locus(X, y, covariates, control$threads)
+  on.exit(cpp_release_matrix(data$locus$ld))
+  fit <- fit_as_exact(data$locus, options) %||% stop_runaway("`X` and `y`")
+  if (!is.null(data$plain)) {
+    fit <- restore_units(fit, data$locus, data$regression, data$plain)
+  }
+  fit$fitted <- fitted_values(fit, data$X)
+  fit
+}
+
+# The `locus` of the `complete` people, with their `X`, the trait's `residual`
+# and the `regression`. If that is calibrated, `plain` is the locus without.
+individual_locus <- function(X, y, covariates, threads) {
   variants <- variant_names(colnames(X), ncol(X))
   y <- as_trait(y, X)
   design <- covariate_design(covariates, X)
@@ -80,22 +93,17 @@ h2d2 <- function(X, y, ..., covariates = NULL, prior_weights = NULL, a = NULL,
 
   locus_of <- function(regression, with_ld = TRUE) {
     statistics <- cpp_summarise_genotypes(X, dim(X), regression, with_ld,
-                                          control$threads)
+                                          threads)
     check_finite_genotypes(statistics$mean, variants)
     in_sample_locus(statistics, variants, regression$yty, trait$df, mean(y),
                     n_people = length(y), case_fraction = case_fraction)
   }
   plain <- list(scale = rep(1, length(y)), basis = trait$basis, yty = trait$yty,
                 trait = trait$residual / sqrt(trait$yty))
-  calibrated <- calibrated_regression(X, trait, design, control$threads)
-  locus <- locus_of(calibrated %||% plain)
-  on.exit(cpp_release_matrix(locus$ld))
-  fit <- fit_as_exact(locus, options) %||% stop_runaway("`X` and `y`")
-  if (!is.null(calibrated)) {
-    fit <- restore_units(fit, locus, calibrated, locus_of(plain, FALSE))
-  }
-  fit$fitted <- fitted_values(fit, X)
-  fit
+  calibrated <- calibrated_regression(X, trait, design, threads)
+  list(locus = locus_of(calibrated %||% plain), complete = complete, X = X,
+       residual = trait$residual, regression = calibrated %||% plain,
+       plain = if (!is.null(calibrated)) locus_of(plain, FALSE))
 }
 
 fitted_values <- function(fit, X) {

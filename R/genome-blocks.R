@@ -41,23 +41,31 @@ ld_blocks <- function(reference, max_r2 = 0.001, min_size = 50, max_size = 8000,
               "reaches `min_maf`.")
   }
   rule <- list(max_r2 = max_r2, min_size = min_size, max_size = max_size)
-  find_blocks(panel, sort_by_position(variants), threads, rule) |>
-    integer_positions()
+  variants <- as_one_study(sort_by_position(variants))
+  integer_positions(find_blocks(list(panel), variants, threads, rule))
 }
 
 default_split_rule <- function() {
   formals(ld_blocks)[c("max_r2", "min_size", "max_size")]
 }
 
-# `variants` has chr, pos, index and perhaps z, sorted by position. The last
-# block of a chromosome reaches the last variant of `extent`.
-find_blocks <- function(panel, variants, threads, rule = default_split_rule(),
+as_one_study <- function(variants) {
+  own <- intersect(c("index", "z"), names(variants))
+  stats::setNames(variants[c("chr", "pos", own)],
+                  c("chr", "pos", own_column(own, 1)))
+}
+
+# `variants` is sorted by position. It has chr, pos, and for the study of each
+# of `panels` its own index and perhaps z. The last block of a chromosome
+# reaches the last variant of `extent`.
+find_blocks <- function(panels, variants, threads, rule = default_split_rule(),
                         folder = NULL, extent = variants) {
   rows <- rows_by_chromosome(variants$chr)
-  variants <- variants[names(variants) %in% c("chr", "pos", "index", "z")]
+  variants <- variants[grepl("^(chr$|pos$|index@|z@)", names(variants))]
   blocks <- map_tasks(
     length(rows), function(i) take_rows(variants, rows[[i]]), split_chromosome,
-    shared = list(panel = panel["files"], rule = rule, threads = threads),
+    shared = list(panels = lapply(panels, `[`, "files"), rule = rule,
+                  threads = threads),
     folder = folder, label = "blocks"
   )
   failure <- Find(is_failure, blocks)
@@ -85,7 +93,7 @@ split_chromosome <- function(variants, shared) {
                 done + rule$max_size, count)
     rows <- (done + 1):last
     is_full <- length(rows) == rule$max_size && last < count
-    cuts <- split_stretch(variants$index[rows], pos[rows], is_full, shared)
+    cuts <- split_stretch(take_rows(variants, rows), is_full, shared)
     if (is_full && !length(cuts)) {
       stop_h2d2(
         "bad_file", "Too many variants share position ", variants$chr[1], ":",
@@ -96,7 +104,14 @@ split_chromosome <- function(variants, shared) {
     done <- max(done, ends)
     if (last == count) break
   }
-  if (!is.null(variants$z)) ends <- spare_signals(ends, variants, shared)
+  for (k in seq_along(shared$panels)) {
+    own <- lapply(c(index = "index", z = "z"), function(field) {
+      variants[[own_column(field, k)]]
+    })
+    if (is.null(own$z)) next
+    ends <- spare_signals(ends, list2DF(own),
+                          list(panel = shared$panels[[k]], rule = rule))
+  }
   data.frame(
     chr = variants$chr[1], start = c(1, pos[ends] + 1),
     end = pos[c(ends, count)], n_variants = diff(c(0, ends, count))
@@ -126,9 +141,19 @@ spare_signals <- function(ends, variants, shared) {
   kept
 }
 
-split_stretch <- function(index, pos, must_split, shared) {
-  packed <- panel_packed(shared$panel, index)
-  people <- panel_size(shared$panel)
+split_stretch <- function(variants, must_split, shared) {
+  indexes <- variants[own_column("index", seq_along(shared$panels))]
+  panels <- unique(unname(Map(list, shared$panels, indexes)))
+  panels <- Filter(function(x) !all(is.na(x[[2]])), panels)
+  calls <- lapply(panels, function(x) stretch_calls(x[[1]], x[[2]]))
+  cpp_split_blocks(calls, variants$pos, shared$rule$max_r2,
+                   shared$rule$min_size, must_split, shared$threads)
+}
+
+# `index` is NA at the variants that this panel lacks.
+stretch_calls <- function(panel, index) {
+  packed <- panel_packed(panel, index[!is.na(index)])
+  people <- panel_size(panel)
   # A mean over many pairs is precise long before a biobank is used up.
   most_bytes <- 512
   if (nrow(packed) > most_bytes) {
@@ -136,6 +161,5 @@ split_stretch <- function(index, pos, must_split, shared) {
     packed <- packed[spread, , drop = FALSE]
     people <- 4 * most_bytes
   }
-  cpp_split_blocks(packed, people, pos, shared$rule$max_r2,
-                   shared$rule$min_size, must_split, shared$threads)
+  list(packed = packed, people = people, before = c(0L, cumsum(!is.na(index))))
 }

@@ -24,6 +24,9 @@ gwas_units <- function(variants, owner, settings) {
 }
 
 effect_scale <- function(run) {
+  if (is_joint(run$study)) {
+    return("per allele, in each study's own units")
+  }
   paste0("per allele", if (is_absent(run$variants$se)) {
     ", in standard deviations of the trait"
   })
@@ -35,8 +38,14 @@ coef.h2d2_run <- function(object, region = NULL, ...) {
   check_dots(list(...), "h2d2_run")
   object <- check_current_run(object, "Effects per allele")
   variants <- additive_variants(object, region)
-  structure(stats::setNames(variants$effect, variants$variant),
-            scale = effect_scale(object))
+  effects <- if (is_joint(object$study)) {
+    studies <- names(object$study$shared$studies)
+    matrix(unlist(variants[paste0("effect_", studies)], use.names = FALSE),
+           ncol = length(studies), dimnames = list(variants$variant, studies))
+  } else {
+    stats::setNames(variants$effect, variants$variant)
+  }
+  structure(effects, scale = effect_scale(object))
 }
 
 # The fitted variants of the given regions, whose effects must add up to one
@@ -44,7 +53,7 @@ coef.h2d2_run <- function(object, region = NULL, ...) {
 additive_variants <- function(run, region) {
   variants <- run$variants
   wanted <- is_among_regions(variants, region, run)
-  variants <- take_rows(variants, wanted & !is.na(variants$effect))
+  variants <- take_rows(variants, wanted & !is.na(variants$pip))
   if (is_molecular(run$study) && length(unique(variants$region)) > 1) {
     stop_h2d2("bad_argument", "Each region of this run is another trait. Name ",
               "one, such as `region = \"", variants$region[1], "\"`.")

@@ -1,6 +1,6 @@
 run_format <- 2L
 
-run_tables <- c("variants", "sets", "regions", "qc", "signals")
+run_tables <- c("variants", "sets", "regions", "qc", "signals", "effects")
 
 # Claims `out_dir` for a run, or checks that the run in it had these `inputs`
 # (a list named for users). Returns `seed`, or a resumed run's first seed.
@@ -166,9 +166,10 @@ count_line_ends <- function(path) {
 }
 
 write_run <- function(run, out_dir) {
+  tables <- intersect(run_tables, names(run))
   write_atomically(
-    file.path(out_dir, c(paste0(run_tables, ".tsv"), "run.rds")),
-    c(lapply(run[run_tables], tsv_writer), rds_writer(run))
+    file.path(out_dir, c(paste0(tables, ".tsv"), "run.rds")),
+    c(lapply(run[tables], tsv_writer), rds_writer(run))
   )
 }
 

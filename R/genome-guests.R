@@ -94,7 +94,7 @@ part_from_guests <- function(variants, sets, task) {
   variants$cs <- match(variants$cs, kept)
   # Pruning may have made a guest the tag of one of the region's variants.
   foreign <- which(variants$tag > count)
-  variants$tag[foreign] <- foreign
+  if (length(foreign)) variants$tag[foreign] <- foreign
   visiting <- !is.na(variants$cs[is_guest])
   list(
     variants = lapply(variants, `[`, !is_guest), sets = lapply(sets, `[`, kept),

@@ -47,8 +47,34 @@
 #' then resumes a stopped run with its first seed, and retries failed regions; a
 #' call with other inputs or settings is refused, as is any while a run is using
 #' the folder. Ctrl-C stops every worker within a region. A finished run leaves
-#' `variants.tsv`, `sets.tsv`, `signals.tsv`, `regions.tsv`, `qc.tsv`, and
-#' itself as `run.rds`.
+#' `variants.tsv`, `sets.tsv`, `signals.tsv`, `regions.tsv`, `qc.tsv`, for
+#' several studies `effects.tsv`, and itself as `run.rds`.
+#'
+#' @section Several ancestries or traits:
+#' With a named list of up to 16 studies as `sumstats`, each region is fitted as
+#' [h2d2_joint()] would; see `vignette("joint", "h2d2r")`. `reference` is one
+#' for all or a list with one for each, and [read_plink()] can take one
+#' ancestry's people from a file of several. `n`, `z_method`, `R_finite` and
+#' `qc` are each one for all, or named by the studies that they are for.
+#'
+#' Each study is aligned to its own reference. The references must have one
+#' genome build and strand. Their variants are matched by position and alleles,
+#' and take the name and effect allele of the first study that has them. Blocks
+#' are cut only where every panel allows; with stored LD, wherever any store's
+#' matrices meet. A study that does not fit its reference is left out of the
+#' run, or of a region, with a warning. `prune`, `dentist`, `prevalence` and
+#' `b = "hess"` are for one study.
+#'
+#' **Overlap** is estimated from up to 200 windows of 250 variants that two
+#' studies measured, in or outside `regions`, and without significant signals.
+#' Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
+#' effects make the scores covary in proportion to the eigenvalue, and shared
+#' people add a constant. That intercept is the estimate. Between studies with
+#' different references, one within three standard errors of zero is taken as
+#' zero.
+#'
+#' **Sharing** is learned as by [learn_sharing()], from a first fit of up to 50
+#' regions with a significant score. `out_dir` keeps both for a resumed run.
 #'
 #' @section Many molecular traits:
 #' A file with a column of traits, as the eQTL Catalogue and GTEx publish, gives
@@ -68,9 +94,10 @@
 #' false sets with a small one.
 #'
 #' @param sumstats A data frame as from [read_sumstats()], or the path of a file
-#'   for it.
+#'   for it; or a named list of these, for several studies.
 #' @param reference An `h2d2_panel` from [read_plink()], or the path of PLINK,
 #'   VCF or BCF files; or stored LD, as a folder, table or function (see below).
+#'   For several studies it may be a list.
 #' @param regions `NULL` to find LD blocks, joining any that a signal spans; or
 #'   a data frame, `GRanges` or file with `chr`, `start`, `end` (or `stop`) and
 #'   perhaps `name`. Positions count from 1 and include both ends, except that
@@ -97,6 +124,12 @@
 #' @param exclude Regions to skip, in any form that `regions` takes; `"MHC"` for
 #'   chr6:25-34 Mb, which covers it in GRCh37 and GRCh38; or `NULL`.
 #' @param qc Named list of arguments for [harmonize()].
+#' @param overlap For several studies: `NULL` to estimate the correlation of
+#'   their null z-scores, or a number or matrix as in [h2d2_joint()].
+#' @param sharing For several studies: `"ancestries"` or `"traits"`, the prior
+#'   from which the patterns of sharing are learned, or an earlier run's
+#'   `sharing` to use as it is. `NULL` means `"traits"` for GWAS that have one
+#'   reference, and otherwise `"ancestries"`.
 #' @param seed `NULL` to draw the run's seed from R's generator, or a whole
 #'   number. An earlier run's `record$seed` repeats that run.
 #' @return An [h2d2_run].
@@ -111,13 +144,17 @@
 h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
                       out_dir = NULL, ..., prior_weights = NULL, prune = NULL,
                       dentist = FALSE, exclude = "MHC", qc = list(),
-                      seed = NULL) {
+                      overlap = NULL, sharing = NULL, seed = NULL) {
   record <- start_record(seed)
   inputs <- c("sumstats", "reference", "regions", "prior_weights", "exclude")
   recording(record, inputs, {
-    panel <- as_gwas_reference(reference, regions)
-    if (!is.null(regions)) regions <- as_regions(regions, panel = panel)
-    check_chromosomes(regions, panel, "regions")
+    studies <- listed_studies(sumstats, "sumstats", overlap, sharing)
+    panels <- open_references(reference, studies, "reference", function(x) {
+      as_gwas_reference(x, regions)
+    })
+    genome <- all_chromosomes(panels)
+    if (!is.null(regions)) regions <- as_regions(regions, panel = genome)
+    check_chromosomes(regions, genome, "regions")
     check_threshold(prune)
     check_flag(dentist)
     if (!is.list(qc)) stop_argument("qc", "a list of arguments", qc)
@@ -125,46 +162,68 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
     for_qc <- names(dots) %in% qc_arguments()
     qc[names(dots)[for_qc]] <- dots[for_qc]
     record$filters <- Filter(is.atomic, qc)
-    settings <- gwas_settings(dots[!seq_along(dots) %in% which(for_qc)], panel)
-    shared <- list(kind = "gwas", panel = panel["files"], settings = settings,
-                   prune = prune, dentist = dentist)
+    settings <- dots[!seq_along(dots) %in% which(for_qc)]
+    shared <- if (is.null(studies)) {
+      list(kind = "gwas", panel = genome["files"],
+           settings = gwas_settings(settings, genome), prune = prune,
+           dentist = dentist)
+    } else {
+      refuse_thinning(prune, dentist)
+      joint_gwas_shared(panels, settings, overlap, sharing)
+    }
     out_dir <- as_out_dir(out_dir)
     unlock <- lock_run_folder(out_dir)
     on.exit(unlock())
 
-    sumstats <- number_variants(as_study(sumstats, n, several = TRUE))
-    shared$by_trait <- !is.null(sumstats[["trait"]])
-    state <- distinct_variants(sumstats) |>
-      gwas_variants(panel, qc, settings) |>
-      drop_excluded(exclude, panel) |>
-      drop_outside(regions) |>
-      add_prior_weights(prior_weights)
-    if (shared$by_trait) {
-      state[c("variants", "regions")] <-
-        trait_regions(sumstats, state$variants,
-                      isTRUE(settings$observed_only))
-      regions <- state$regions
+    state <- if (is.null(studies)) {
+      gwas_state(sumstats, n, genome, qc, shared, exclude, regions,
+                 prior_weights)
+    } else {
+      joint_gwas_state(sumstats, n, panels, qc, shared, exclude, regions,
+                       prior_weights)
     }
-    check_panel_suits(state$variants, shared, state[["regions"]])
     rm(sumstats)
+    shared$by_trait <- !is.null(state[["regions"]])
+    regions <- state[["regions"]] %||% regions
     variants <- state$variants
-    record$seed <- open_run_folder(out_dir, record$seed, list(
+    record$seed <- open_run_folder(out_dir, record$seed, c(list(
       `variants or summary statistics` = variants[names(variants) != "weight"],
       `prior weights` = variants$weight, regions = regions,
-      `genotypes or LD` = ld_source(panel)$fingerprint(variants$index),
-      settings = list(decisive_settings(settings), prune, dentist)
-    ))
+      `genotypes or LD` = reference_fingerprint(variants, panels, shared),
+      settings = list(decisive_settings(shared$settings), prune, dentist)
+    ), joint_inputs(shared)))
+    if (!is.null(state$genome)) {
+      shared <- with_overlap(shared, state$genome, out_dir)
+    }
     regions <- regions %||% as_regions(
-      ld_source(panel)$blocks(variants, settings$control$threads, out_dir),
-      panel = panel
+      default_regions(variants, panels, shared, out_dir), panel = genome
     )
     study <- list(variants = variants, regions = regions, shared = shared)
     if (!shared$by_trait) {
       study$variants <- without_stray_unmeasured(variants, regions)
-      study$guests <- find_guests(study$variants, regions, shared)
+      find <- if (is_joint(study)) joint_guests else find_guests
+      study$guests <- find(study$variants, regions, shared)
     }
     run_study(study, state$qc, record, out_dir)
   })
+}
+
+# The state of one study. A file of several traits gives it `regions` too.
+gwas_state <- function(sumstats, n, panel, qc, shared, exclude, regions,
+                       prior_weights) {
+  sumstats <- number_variants(as_study(sumstats, n, several = TRUE))
+  state <- distinct_variants(sumstats) |>
+    gwas_variants(panel, qc, shared$settings) |>
+    drop_excluded(exclude, panel) |>
+    drop_outside(regions) |>
+    add_prior_weights(prior_weights)
+  if (!is.null(sumstats[["trait"]])) {
+    state[c("variants", "regions")] <- trait_regions(
+      sumstats, state$variants, isTRUE(shared$settings$observed_only)
+    )
+  }
+  check_panel_suits(state$variants, shared, state[["regions"]])
+  state
 }
 
 qc_arguments <- function() {

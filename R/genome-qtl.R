@@ -5,12 +5,25 @@
 #' sample with a missing phenotype is left out of that fit. See
 #' `vignette("qtl", "h2d2r")`.
 #'
+#' @section Several ancestries or tissues:
+#' With a named list of up to 16 tables as `phenotypes`, phenotypes of one ID
+#' are fitted together as by [h2d2_joint()]. `genotypes` and `covariates` are
+#' each one for all, or a list named by study. Variants are matched as in
+#' [h2d2_gwas()], and a phenotype that a study lacks is fitted in the others.
+#'
+#' Samples with one ID are one person. Unless it is given, each phenotype's
+#' `overlap` is the correlation of its residuals after the covariates, counting
+#' zero for a person whom a study lacks. The sharing is learned from a first fit
+#' of up to 50 phenotypes. Residual variances are held at the traits' own, and
+#' `prevalence` and `b = "hess"` are for one study.
+#'
 #' @inheritSection h2d2_gwas Parallel and resumed runs
 #' @param genotypes An `h2d2_panel` from [read_plink()], or the path of PLINK,
 #'   VCF or BCF files.
 #' @param phenotypes A data frame or file in the BED layout of QTLtools and
 #'   tensorQTL: chromosome, start (from 0), end and the phenotype's ID, then a
-#'   column for each sample. Other columns are ignored.
+#'   column for each sample. Other columns are ignored. Or a named list of
+#'   these, for several studies.
 #' @param covariates `NULL`, or a data frame, matrix or file. Samples are either
 #'   columns, as in QTLtools, or rows, with their IDs in a column or as row
 #'   names. Text is taken as categories. Samples without complete covariates
@@ -30,12 +43,16 @@
 #' @export
 h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
                      out_dir = NULL, ..., prior_weights = NULL, min_maf = 0.01,
-                     max_missing = 0.1, seed = NULL) {
+                     max_missing = 0.1, overlap = NULL, sharing = NULL,
+                     seed = NULL) {
   record <- start_record(seed)
   inputs <- c("genotypes", "phenotypes", "covariates", "window",
               "prior_weights")
   recording(record, inputs, {
-    panel <- as_panel(genotypes)
+    studies <- listed_studies(phenotypes, "phenotypes", overlap, sharing)
+    panels <- open_references(genotypes, studies, "genotypes", function(x) {
+      as_panel(x, "genotypes")
+    })
     check_number(window, 0)
     check_number(min_maf, 0, 0.5)
     check_number(max_missing, 0, 1)
@@ -49,29 +66,47 @@ h2d2_qtl <- function(genotypes, phenotypes, covariates = NULL, window = 1e6,
     unlock <- lock_run_folder(out_dir)
     on.exit(unlock())
 
-    data <- qtl_data(phenotypes, covariates, panel$samples$iid,
-                     panel$variants$chr)
-    regions <- data$phenotypes
-    check_chromosomes(regions, panel, "phenotypes")
-    regions$start <- pmax(regions$start - window, 1)
-    regions$end <- regions$end + window
-    state <- panel |>
-      qtl_variants(regions, data$samples, min_maf, max_missing) |>
-      add_prior_weights(prior_weights)
+    if (is.null(studies)) {
+      state <- qtl_state(panels[[1]], phenotypes, covariates, window,
+                         record$filters)
+      state[c("variants", "qc")] <-
+        add_prior_weights(state, prior_weights)[c("variants", "qc")]
+      shared <- c(list(kind = "qtl", panel = panels[[1]]["files"],
+                       settings = settings), state$own)
+    } else {
+      state <- joint_qtl_state(panels, phenotypes, covariates, window,
+                               record$filters, prior_weights)
+      shared <- joint_qtl_shared(state$own, settings, overlap, sharing)
+    }
     variants <- state$variants
-    record$seed <- open_run_folder(out_dir, record$seed, list(
+    record$seed <- open_run_folder(out_dir, record$seed, c(list(
       variants = variants[names(variants) != "weight"],
-      `prior weights` = variants$weight, windows = regions,
-      genotypes = panel_fingerprint(panel, variants$index),
-      phenotypes = data[c("samples", "traits")], covariates = data$covariates,
-      settings = decisive_settings(settings)
-    ))
-    shared <- list(kind = "qtl", panel = panel["files"], settings = settings,
-                   samples = data$samples, covariates = data$covariates)
-    study <- list(variants = variants, regions = regions, traits = data$traits,
-                  shared = shared)
+      `prior weights` = variants$weight, windows = state$regions,
+      genotypes = reference_fingerprint(variants, panels, shared),
+      phenotypes = list(samples = shared$samples, traits = state$traits),
+      covariates = shared$covariates, settings = decisive_settings(settings)
+    ), joint_inputs(shared)))
+    study <- list(variants = variants, regions = state$regions,
+                  traits = state$traits, shared = shared)
     run_study(study, state$qc, record, out_dir)
   })
+}
+
+# The state of one study, with its `regions`, its `traits`, and its `own` part
+# of what they share.
+qtl_state <- function(panel, phenotypes, covariates, window, filters) {
+  data <- qtl_data(phenotypes, covariates, panel$samples$iid,
+                   panel$variants$chr)
+  regions <- data$phenotypes
+  check_chromosomes(regions, panel, "phenotypes")
+  regions$start <- pmax(regions$start - window, 1)
+  regions$end <- regions$end + window
+  c(
+    qtl_variants(panel, regions, data$samples, filters$min_maf,
+                 filters$max_missing),
+    list(regions = regions, traits = data$traits,
+         own = data[c("samples", "covariates")])
+  )
 }
 
 qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {
@@ -96,12 +131,15 @@ qtl_variants <- function(panel, regions, samples, min_maf, max_missing) {
   drop_variants(state, !is_common(state$variants$maf, min_maf), "low MAF")
 }
 
+qtl_genotypes <- function(panel, variants, samples) {
+  check_locus_size(nrow(variants), panel_size(panel) / 4,
+                   "Narrow `window`, or raise `min_maf`.", in_sample = TRUE)
+  packed_genotypes(panel, variants$index, samples, variants$variant)
+}
+
 fit_qtl_region <- function(task, shared) {
   variants <- task$variants
-  check_locus_size(nrow(variants), panel_size(shared$panel) / 4,
-                   "Narrow `window`, or raise `min_maf`.", in_sample = TRUE)
-  X <- packed_genotypes(shared$panel, variants$index, shared$samples,
-                        variants$variant)
+  X <- qtl_genotypes(shared$panel, variants, shared$samples)
   data <- list(
     X = X, y = task$trait, covariates = shared$covariates,
     prior_weights = variants$weight, position = variants$pos

@@ -27,6 +27,8 @@ describe_input <- function(name, frame) {
     NULL
   } else if (is.vector(value) && is.atomic(value)) {
     enumerate(value)
+  } else if (is_study_list(value) && all(vapply(value, is.character, NA))) {
+    enumerate(paste(names(value), vapply(value, enumerate, "")), max_studies)
   } else if (is.language(typed)) {
     deparse(typed, 500, nlines = 1)
   } else {

@@ -29,9 +29,10 @@ as_gwas_reference <- function(reference, regions) {
 #                            correlations among any of the `strong` rows of the
 #                            regions with these `spans`
 ld_source <- function(reference) {
-  is_store <- inherits(reference$files, "h2d2_ld_parts")
-  if (is_store) store_source(reference) else panel_source(reference)
+  if (is_store(reference)) store_source(reference) else panel_source(reference)
 }
+
+is_store <- function(reference) inherits(reference$files, "h2d2_ld_parts")
 
 panel_source <- function(panel) {
   list(
@@ -39,8 +40,9 @@ panel_source <- function(panel) {
     stats = function(index) panel_stats(panel, index),
     fingerprint = function(index) panel_fingerprint(panel, index),
     blocks = function(variants, threads, folder) {
-      find_blocks(panel, take_rows(variants, is_measured(variants)), threads,
-                  folder = folder, extent = variants)
+      measured <- as_one_study(take_rows(variants, is_measured(variants)))
+      find_blocks(list(panel), measured, threads, folder = folder,
+                  extent = variants)
     },
     reach = function(variants) c(0, Inf),
     ld = function(variants, threads) {

@@ -1,6 +1,6 @@
 #' The result of a genome-wide run
 #'
-#' [h2d2_gwas()] and [h2d2_qtl()] return a list of five data frames.
+#' [h2d2_gwas()] and [h2d2_qtl()] return a list of data frames.
 #'
 #' `variants`, which `as.data.frame()` returns, has a row for each variant of
 #' each region:
@@ -54,6 +54,23 @@
 #' A run made by h2d2r 0.1.0 opens, but needs running again for `signals`, PIPs,
 #' effects per allele and `fdr`.
 #'
+#' @section A run of several studies:
+#' In `variants`, `pip` and `cl` are the `pip` and `level` of [h2d2_joint()].
+#' `z`, `p`, `n` and `maf` are those of the `top_study`, whose score is the
+#' strongest, and `observed` is whether any study's was used. Each study has the
+#' columns `z_<study>`, `maf_<study>`, `cl_<study>`, `effect_<study>`,
+#' `effect_sd_<study>` and `set_aside_<study>`, all for the one `effect_allele`.
+#'
+#' `signals` says which studies each signal `acts_in`, and whether with
+#' `opposite_signs`. `effects` has a row for each signal and study, as in
+#' [h2d2_joint()], but per allele of the lead. `regions` has `h2_<study>` and
+#' the studies that were `left_out`, and no `fdr`. `qc` names each variant's
+#' `study`. `overlap` and `sharing` are what the fits used; the first is `NULL`
+#' if each phenotype had its own.
+#'
+#' `coef()` gives a column for each study. [colocalize()], [write_results()] and
+#' [regress_heritability()] need a run of one study.
+#'
 #' @param x,object An `h2d2_run`.
 #' @param region `NULL` for all regions, or a character vector of their labels.
 #'   Where each region is a trait, name one.
@@ -96,32 +113,29 @@ new_run <- function(study, results, qc) {
   cs[in_set] <- paste0(prefixes[owner[in_set]], found$cs[in_set])
   cs <- label_guests(cs, rows, results, prefixes)
   in_set <- which(!is.na(cs))
-  is_qtl <- study$shared$kind == "qtl"
-  units <- found$units %||% gwas_units(known, owner, study$shared$settings)
+  found$cs <- cs
+  if (is_joint(study)) {
+    columns <- joint_columns(known, found)
+  } else {
+    found$units <-
+      found$units %||% gwas_units(known, owner, study$shared$settings)
+    found$tag <- known$variant[(cumsum(sizes) - sizes)[owner] + found$tag]
+    columns <- single_columns(known, found, study$shared$kind == "qtl")
+  }
   variants <- list2DF(c(
     known[c("variant", "chr", "pos", "effect_allele", "other_allele")],
-    list(region = regions$region[owner], z = known$z %||% found$z),
-    found[c("cl", "mean", "sd")],
-    list(cs = cs, maf = known$maf, ld_score = found$ld_score,
-         tag = known$variant[(cumsum(sizes) - sizes)[owner] + found$tag],
-         set_aside = found$set_aside,
-         observed = is.na(found$set_aside) & is_measured(known)),
-    known[names(known) == "study_pos"],
-    (if (is_qtl) found else known)[c("beta", "se", "p", "eaf", "n")],
-    list(pip = found$pip, effect = found$mean * units,
-         effect_sd = found$sd * units, explained_by = found$explained_by,
-         lead_r2 = found$lead_r2)
+    list(region = regions$region[owner]), columns
   ))
 
   n_sets <- vapply(results, function(result) length(result$sets$cl), 0L)
   set_names <- paste0(rep(prefixes, n_sets), sequence(n_sets))
   fitted <- part("region")
-  fitted$fdr <- false_discovery_rates(fitted$log_bf)
+  if (!is_joint(study)) fitted$fdr <- false_discovery_rates(fitted$log_bf)
   if (is.null(study$shared$settings$prevalence)) {
     fitted <- fitted[!startsWith(names(fitted), "h2_liability")]
   }
   scored <- !is.na(variants$z)
-  structure(
+  run <- structure(
     list(
       variants = variants,
       sets = run_sets(take_rows(variants, in_set), set_names, part("sets")),
@@ -134,11 +148,27 @@ new_run <- function(study, results, qc) {
         fitted[-1]
       ),
       qc = qc,
-      signals = run_signals(study, results, prefixes, variants, rows, units),
+      signals = run_signals(study, results, prefixes, variants, rows,
+                            found$units),
       evidence = do.call(c, lapply(results, `[[`, "evidence")),
       study = study, format = run_format
     ),
     class = "h2d2_run"
+  )
+  if (is_joint(study)) as_joint_run(run, part("effects")) else run
+}
+
+# The columns of a run of one study, from what was `known` and what was `found`.
+single_columns <- function(known, found, is_qtl) {
+  c(
+    list(z = known$z %||% found$z), found[c("cl", "mean", "sd", "cs")],
+    list(maf = known$maf), found[c("ld_score", "tag", "set_aside")],
+    list(observed = is.na(found$set_aside) & is_measured(known)),
+    known[names(known) == "study_pos"],
+    (if (is_qtl) found else known)[c("beta", "se", "p", "eaf", "n")],
+    list(pip = found$pip, effect = found$mean * found$units,
+         effect_sd = found$sd * found$units),
+    found[c("explained_by", "lead_r2")]
   )
 }
 
@@ -210,7 +240,8 @@ upgrade_run <- function(run) {
 #' @param run An [h2d2_run].
 #' @param region String: a label from `run$regions$region`.
 #' @return An `h2d2` fit of the region's variants, as from [h2d2_rss()], and
-#'   then any from other regions that are in LD with its signals.
+#'   then any from other regions that are in LD with its signals. For several
+#'   studies it is an `h2d2_joint` fit.
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
 #' run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
@@ -253,12 +284,12 @@ summary.h2d2_run <- function(object, ...) {
   regions <- object$regions
   unit <- if (is_molecular(object$study)) "phenotype" else "region"
   failed <- sum(regions$status == "failed")
-  reasons <- stats::na.omit(object$variants$set_aside)
+  reasons <- set_aside_reasons(object)
   known <- object$study$variants
   measured <- unique(known$index) %in% known$index[is_measured(known)]
   setless <- sum(is.na(object$signals$cs))
   structure(
-    list(
+    c(list(
       headline = paste0(
         count_of(nrow(object$sets), "credible set"), " in ",
         format_count(sum(regions$n_sets > 0)), " of ",
@@ -266,6 +297,9 @@ summary.h2d2_run <- function(object, ...) {
         count_of(sum(measured), "variant"),
         if (!all(measured)) {
           paste(" and", format_count(sum(!measured)), "unmeasured")
+        },
+        if (is_joint(object$study)) {
+          paste(" in", enumerate(names(object$study$shared$studies)))
         },
         if (setless) {
           paste0("; ", count_of(setless, "signal"), " without a set")
@@ -276,9 +310,17 @@ summary.h2d2_run <- function(object, ...) {
       regions = counts(regions$status),
       dropped = counts(object$qc$reason),
       set_aside = counts(sub(", inconsistent with .*", "", reasons))
-    ),
+    ), if (is_joint(object$study)) joint_summary(object)),
     class = "summary.h2d2_run"
   )
+}
+
+set_aside_reasons <- function(run) {
+  columns <- run$variants[startsWith(names(run$variants), "set_aside")]
+  labels <- sub("(.)$", "\\1: ", sub("^set_aside_?", "", names(columns)))
+  unlist(Map(function(reasons, label) {
+    paste0(label, stats::na.omit(reasons), recycle0 = TRUE)
+  }, columns, labels), use.names = FALSE)
 }
 
 #' @export
@@ -299,6 +341,7 @@ print.summary.h2d2_run <- function(x, ...) {
         "per allele\nand the signals without a set.\n")
   }
   print_signals_without_sets(x$signals, most)
+  if (!is.null(x$studies)) print_joint_summary(x)
   titles <- c(regions = "Regions", dropped = "Variants dropped",
               set_aside = "Variants fitted without a score")
   for (name in names(titles)[lengths(x[names(titles)]) > 0]) {

@@ -8,6 +8,7 @@
 #             unless they are there
 #   traits    for QTL, a samples x regions matrix
 #   shared    what every region needs: kind, panel, settings and so on
+# genome-studies.R says how a joint run differs.
 run_study <- function(study, qc, record, out_dir) {
   regions <- study$regions
   if (is.null(regions$first)) {
@@ -23,6 +24,7 @@ run_study <- function(study, qc, record, out_dir) {
       enumerate(regions$region[-filled], 3), ")."
     )
   }
+  if (is_joint(study)) study$shared <- learn_from_genome(study, filled, out_dir)
   results <- vector("list", nrow(regions))
   results[filled] <- map_tasks(
     length(filled), function(i) region_task(study, filled[i]), region_result,
@@ -40,7 +42,7 @@ run_study <- function(study, qc, record, out_dir) {
 }
 
 region_task <- function(study, i) {
-  needed <- names(study$variants) %in% c(
+  needed <- is_joint(study) | names(study$variants) %in% c(
     "index", "variant", "pos", "weight", "z", "n", "z_error", "unmeasured",
     "maf", "chr", "effect_allele", "other_allele"
   )
@@ -55,6 +57,7 @@ region_task <- function(study, i) {
 # why a variant is `unmeasured`.
 fit_region <- function(task, shared) {
   fit <- switch(shared$kind, gwas = fit_gwas_region, qtl = fit_qtl_region)
+  if (!is.null(shared$studies)) fit <- fit_joint_region
   with_seed(task$seed, fit(task, shared))
 }
 
@@ -70,30 +73,42 @@ region_result <- function(task, shared) {
     },
     h2d2r_message = function(m) invokeRestart("muffleMessage")
   )
+  summarise <- if (is.null(shared$studies)) single_result else joint_result
+  result <- summarise(region, task, shared)
+  notes <- c(notes, result$notes)
+  converged <- region$fit$diagnostics$converged
+  result$region$status <- if (converged) "ok" else "not converged"
+  result$region$note <-
+    if (length(notes)) paste(notes, collapse = " ") else NA_character_
+  result[names(result) != "notes"]
+}
+
+single_result <- function(region, task, shared) {
   fit <- region$fit
-  notes <- c(notes, lost_lead_note(fit))
   r2 <- set_r2(fit)
   found <- part_from_guests(
     c(expand_to_proxies(fit, region$variants),
       list(lead_r2 = r2$lead[region$variants$column]),
       if (shared$kind == "qtl") marginal_statistics(fit)),
-    list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
-         min_abs_corr = fit$sets$purity$min.abs.corr, mean_r2 = r2$mean),
-    task
+    set_columns(fit, r2), task
   )
   liability <- unname(fit$h2_liability) %||% rep(NA_real_, 3)
   c(found, region_signals(fit, region$variants, task), list(
+    notes = lost_lead_note(fit),
     region = list(
       n_tags = length(fit$cl), h2 = fit$h2[["estimate"]],
       h2_lower = fit$h2[["lower"]], h2_upper = fit$h2[["upper"]],
-      tau = fit$mismatch$tau, lambda = fit$mismatch$lambda,
-      status = if (fit$diagnostics$converged) "ok" else "not converged",
-      note = if (length(notes)) paste(notes, collapse = " ") else NA_character_,
-      mean_signals = sum(fit$pip), p_signal = fit$p_signal,
+      tau = fit$mismatch$tau, lambda = fit$mismatch$lambda, status = NA,
+      note = NA, mean_signals = sum(fit$pip), p_signal = fit$p_signal,
       log_bf = fit$evidence$log_bf, h2_liability = liability[1],
       h2_liability_lower = liability[2], h2_liability_upper = liability[3]
     )
   ))
+}
+
+set_columns <- function(fit, r2) {
+  list(n_tags = lengths(fit$sets$cs), cl = fit$sets$coverage,
+       min_abs_corr = fit$sets$purity$min.abs.corr, mean_r2 = r2$mean)
 }
 
 # Other variants that were set aside are only listed in the tables.

@@ -5,10 +5,7 @@ region_signals <- function(fit, variants, task) {
   members <- lapply(fit$evidence$groups, function(columns) {
     which(variants$column %in% columns)
   })
-  strongest <- vapply(members, function(rows) {
-    rows[order(-abs(variants$z[rows]), task$variants$index[rows])[1]]
-  }, 0L)
-  kept <- which(strongest <= length(variants$z) - length(task$guests))
+  kept <- own_signals(members, variants$z, task)
   table <- fit$signals
   table$lead <- variants$tag[match(fit$evidence$leads, variants$column)]
   table$size <- lengths(members)
@@ -23,6 +20,14 @@ region_signals <- function(fit, variants, task) {
   evidence <- Map(expand_evidence, signal_bayes_factors(fit)[kept],
                   fit$evidence$neighbours[kept], list(variants))
   list(signals = table, evidence = evidence)
+}
+
+# Which of the signals with these `members` have their strongest in the region.
+own_signals <- function(members, z, task) {
+  strongest <- vapply(members, function(rows) {
+    rows[order(-abs(z[rows]), task$variants$index[rows])[1]]
+  }, 0L)
+  which(strongest <= length(z) - length(task$guests))
 }
 
 # Gives each of `variants` the evidence and the LD of its tag.
@@ -61,7 +66,8 @@ run_signals <- function(study, results, prefixes, variants, rows, units) {
   is_own <- lead >= first & lead <= study$regions$last[owner]
   at <- match(study$regions$region, variants$region)[owner] + lead - first
   at[!is_own] <- match(lead[!is_own], rows)
-  found[c("effect", "effect_se")] <- found[c("effect", "effect_se")] * units[at]
+  sized <- intersect(c("effect", "effect_se"), names(found))
+  found[sized] <- lapply(found[sized], `*`, units[at])
   found$cs <- paste0(prefixes[owner], found$cs)[ifelse(
     is.na(found$cs), NA_integer_, seq_along(owner)
   )]

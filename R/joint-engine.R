@@ -17,11 +17,14 @@ fit_joint_loci <- function(loci, options, overlap, sharing) {
 
 # Gives each locus its `mismatch`, its `signals` and its `places` among all the
 # variants. A study whose scores and LD are at odds is left out, with its
-# `fault`, unless that is true of them all.
+# `fault`, unless that is true of them all. A run's locus may come with one.
 checked_studies <- function(loci, options) {
   variants <- attr(loci, "variants")
   loci[] <- Map(function(locus, options, study) {
     locus$places <- match(locus$variants, variants)
+    if (is_left_out(locus)) {
+      return(left_out_study(locus, locus$fault))
+    }
     if (isTRUE(options$observed_only)) locus$candidate <- locus$usable
     tryCatch(in_study(study, checked_study(locus, options)),
              h2d2r_error = function(error) {
@@ -30,8 +33,9 @@ checked_studies <- function(loci, options) {
              })
   }, loci, options, names(loci))
   faults <- Filter(length, lapply(loci, `[[`, "fault"))
-  if (length(faults) == length(loci)) stop(faults[[1]])
-  for (fault in faults) {
+  is_absent <- vapply(faults, inherits, NA, "h2d2r_no_data")
+  if (length(faults) == length(loci)) stop(faults[[which.min(is_absent)]])
+  for (fault in faults[!is_absent]) {
     warn_h2d2("study_left_out", conditionMessage(fault), " THIS STUDY WAS ",
               "LEFT OUT, and the others were fitted without it.")
   }
@@ -51,7 +55,8 @@ checked_study <- function(locus, options) {
 
 left_out_study <- function(locus, fault) {
   locus$fault <- fault
-  locus$mismatch <- new_mismatch(verdict = "left out")
+  verdict <- if (inherits(fault, "h2d2r_no_data")) "no data" else "left out"
+  locus$mismatch <- new_mismatch(verdict = verdict)
   locus$usable[] <- locus$candidate[] <- FALSE
   locus$mu[] <- 0
   locus$signals <- integer()

@@ -58,9 +58,14 @@ null_correlation <- function(scores) {
   kept <- max(1 - noise / max(sum((pairs - mean(pairs))^2), 1e-12), 0)
   estimate <- kept * estimate + (1 - kept) * mean(pairs)
   diag(estimate) <- 1
+  possible_overlap(estimate)
+}
+
+# An estimate, drawn towards zero until no study repeats the others.
+possible_overlap <- function(estimate) {
   least <- min(eigen(estimate, symmetric = TRUE, only.values = TRUE)$values)
   ridge <- max(2 * least_overlap_variance - least, 0)
-  stats::cov2cor(estimate + diag(ridge, ncol(scores)))
+  stats::cov2cor(estimate + diag(ridge, ncol(estimate)))
 }
 
 # The scores of loci with the same LD, made independent across variants and

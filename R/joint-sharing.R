@@ -135,16 +135,15 @@ odds <- function(p) pmin(p, 1 - 1e-9) / (1 - pmin(p, 1 - 1e-9))
 
 #' @export
 print.h2d2_sharing <- function(x, ...) {
-  writeLines(describe_sharing(x))
+  writeLines(strwrap(describe_sharing(x), exdent = 2))
   invisible(x)
 }
 
 describe_sharing <- function(sharing) {
   margins <- pattern_margins(pattern_weights(sharing))
   line <- function(title, labels, shares) {
-    strwrap(paste0(title, ": ", toString(sprintf(
-      "%s (%.0f%%)", labels, 100 * shares
-    )), "."), exdent = 2)
+    paste0(title, ": ", toString(sprintf("%s (%.0f%%)", labels, 100 * shares)),
+           ".")
   }
   c(line("Effects act in", names(sharing$study), margins$study),
     line("Number of studies", seq_along(margins$size), margins$size),

@@ -52,6 +52,7 @@ describe_mismatch <- function(mismatch) {
   switch(mismatch$verdict,
     assumed = "LD was taken as exact.",
     `left out` = "LEFT OUT, since its LD and z-scores are at odds.",
+    `no data` = "It has no data here.",
     exact = "LD agrees with the z-scores.",
     paste0(
       mismatch$cause %||% "LD has error",

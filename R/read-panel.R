@@ -69,10 +69,26 @@ variant_rows <- function(panel, variants) {
 }
 
 # The functions below take rows of panel$variants. All but panel_stats() need
-# only panel$files, so that a worker need not be sent the variant table.
+# only panel$files, so that a worker need not be sent the variant table. At the
+# rows in panel$turned, if there are any, they count the ref allele.
 
 # People x variants dosages of the alt allele, with NA for missing calls.
 panel_genotypes <- function(panel, index) {
+  kept <- panel$files$kept[[1]]
+  X <- if (is.null(kept)) {
+    stored_genotypes(panel, index)
+  } else {
+    everyone <- panel$files$people[1]
+    do.call(cbind, lapply(batches(index, 8 * everyone), function(i) {
+      stored_genotypes(panel, i)[kept, , drop = FALSE]
+    }))
+  }
+  turned <- which(index %in% panel$turned)
+  if (length(turned)) X[, turned] <- 2 - X[, turned]
+  X
+}
+
+stored_genotypes <- function(panel, index) {
   read_by_file(panel, index, function(file, rows) {
     if (is_bed(file)) {
       cpp_unpack_calls(read_bed(file, rows), file$people)
@@ -86,6 +102,21 @@ panel_genotypes <- function(panel, index) {
 
 # Calls in PLINK's packed form: a raw matrix with a column for each variant.
 panel_packed <- function(panel, index) {
+  repacked <- function(index) {
+    do.call(cbind, lapply(batches(index, 8 * panel_size(panel)), function(i) {
+      cpp_pack_calls(panel_genotypes(panel, i))
+    }))
+  }
+  if (!is.null(panel$files$kept)) {
+    return(repacked(index))
+  }
+  packed <- stored_calls(panel, index)
+  turned <- which(index %in% panel$turned)
+  if (length(turned)) packed[, turned] <- repacked(index[turned])
+  packed
+}
+
+stored_calls <- function(panel, index) {
   read_by_file(panel, index, function(file, rows) {
     if (is_bed(file)) {
       return(read_bed(file, rows))
@@ -120,7 +151,10 @@ panel_stats <- function(panel, index) {
   stats
 }
 
-panel_size <- function(panel) panel$files$people[1]
+panel_size <- function(panel) {
+  kept <- panel$files$kept[[1]]
+  if (is.null(kept)) panel$files$people[1] else length(kept)
+}
 
 # Cuts `x` into at least one run of about 8 MB.
 batches <- function(x, bytes_each) {

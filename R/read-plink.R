@@ -18,6 +18,13 @@
 #' @param prefix Character: the path of a VCF or BCF file, or of PLINK files
 #'   with or without an extension. Give several for a panel split by chromosome;
 #'   they must hold the same people in the same order.
+#' @param keep `NULL` for everyone, or the people to use: a character vector of
+#'   their individual IDs, the path of a file that lists them as for PLINK's
+#'   `--keep`, or populations such as `"EUR"` that a column of the `.psam` or
+#'   `.fam` file names. Everyone's genotypes are still read, so for a small part
+#'   of a biobank it is quicker to write new files.
+#' @param populations `NULL`, or a data frame or file of IDs and populations, in
+#'   which `keep` is then looked up.
 #' @return An `h2d2_panel`, a list that includes
 #'   * `variants`: a data frame of `id`, `chr`, `pos`, `alt` (the counted
 #'     allele, column 5 of a `.bim` file) and `ref`. A variant without an ID is
@@ -29,7 +36,7 @@
 #' panel
 #' head(panel$variants)
 #' @export
-read_plink <- function(prefix) {
+read_plink <- function(prefix, keep = NULL, populations = NULL) {
   if (!is.character(prefix) || !length(prefix) || anyNA(prefix)) {
     stop_argument("prefix", "the path of a PLINK file set or a VCF", prefix)
   }
@@ -44,9 +51,15 @@ read_plink <- function(prefix) {
   }
   tables <- lapply(sets, `[[`, "variants")
   variants <- if (length(sets) > 1) stack_tables(tables) else tables[[1]]
+  files <- do.call(rbind, lapply(sets, `[[`, "file"))
+  if (!is.null(keep %||% populations)) {
+    kept <- kept_people(samples, keep, populations, files$path[1])
+    files$kept <- list(kept)
+    samples <- take_rows(samples, kept)
+  }
   structure(
     list(
-      files = do.call(rbind, lapply(sets, `[[`, "file")),
+      files = files,
       variants = name_plink_variants(variants),
       samples = samples
     ),

@@ -49,7 +49,8 @@ report_page <- function(run, title, max_regions) {
   drawn <- drawn[order(regions$n_sets[drawn] == 0, -regions$max_abs_z[drawn])]
   drawn <- regions$region[drawn[seq_along(drawn) <= max_regions]]
   linked <- function(table, columns) {
-    html_table(table[columns], match(table$region, drawn))
+    html_table(table[intersect(columns, names(table))],
+               match(table$region, drawn))
   }
   sections <- list(
     `Needs attention` = attention_section(
@@ -70,12 +71,16 @@ report_page <- function(run, title, max_regions) {
         "size", "why_no_set"
       ))
     },
+    `Where each signal acts` = if (is_joint(run$study)) {
+      linked(run$effects, names(run$effects))
+    },
+    `The studies` = if (is_joint(run$study)) studies_section(overview),
     `Variants dropped` = html_facts(format_count(overview$dropped)),
     `Variants fitted without a score` =
       html_facts(format_count(overview$set_aside)),
     `The run` = html_facts(run_facts(run))
   )
-  html_page(title, paste0(overview$headline, "."), sections,
+  html_page(title, paste0(overview$headline, "."), Filter(length, sections),
             region_pages(run, drawn))
 }
 
@@ -133,6 +138,16 @@ attention_section <- function(run, regions) {
   )
 }
 
+studies_section <- function(overview) {
+  tags <- htmltools::tags
+  list(
+    html_table(overview$studies, NA),
+    lapply(overview$learned, function(lines) {
+      list(tags$p(lines[1]), tags$ul(lapply(lines[-1], tags$li)))
+    })
+  )
+}
+
 overview_image <- function(run) {
   path <- tempfile(fileext = ".png")
   on.exit(unlink(path))
@@ -154,10 +169,15 @@ run_facts <- function(run) {
   c(
     run$record$inputs,
     `files of genotypes or LD` = enumerate(unique(basename(
-      as.character(shared$panel$files$path)
+      unlist(lapply(shared$studies %||% list(shared), function(own) {
+        own$panel$files$path
+      }))
     ))),
     n = paste(unique(format_count(n)), collapse = " to "),
     seed = run$record$seed, `version of h2d2r` = run$record$version,
-    rapply(settings, enumerate)
+    rapply(settings, enumerate),
+    rapply(lapply(shared$studies, function(own) {
+      own$settings[intersect(c("z_method", "R_finite"), names(own$settings))]
+    }), enumerate)
   )
 }

@@ -20,8 +20,14 @@ column_meanings <- c(
     "Whether the variant's own z-score was used. If not, it was judged by its",
     "LD with the others."
   ),
-  probability = "Probability that the signal is real.",
-  z = "The study's z-score, for the effect allele.",
+  probability = paste(
+    "Probability that the signal is real or, beside a study, that it acts",
+    "there if it is real."
+  ),
+  z = paste(
+    "The study's z-score, for the effect allele. Where no study is named, the",
+    "strongest one's."
+  ),
   conditional_z = "The lead's z-score given the other signals' leads.",
   why_no_set = "Why the signal has no credible set.",
   variant = "The variant, as the genotypes or LD name it.",
@@ -31,7 +37,20 @@ column_meanings <- c(
   effect = "Posterior mean of the effect per effect allele.",
   effect_sd = "Posterior standard deviation of that effect.",
   n_variants = "Number of variants in the region.",
-  status = "Whether the fit converged, or failed.",
+  status = paste(
+    "Whether a region's fit converged or failed, or whether a signal acts in",
+    "the study."
+  ),
+  effect_allele = "The allele whose effect is given.",
+  study = "The study.",
+  lower = "The lower end of the effect's 95% interval.",
+  upper = "The upper end of the effect's 95% interval.",
+  scores = "Number of the study's z-scores that were used.",
+  regions_left_out = "Number of regions that were fitted without the study.",
+  with_effect = "Number of signals that act in the study.",
+  no_effect = "Number of signals that do not act in the study.",
+  no_power = "Number of signals for which the study is too weak to tell.",
+  not_measured = "Number of signals whose variants the study lacks.",
   note = "The region's error or warnings."
 )
 

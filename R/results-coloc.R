@@ -68,6 +68,10 @@ no_pairs <- data.frame(
 # run's `regions` of those, and a function that gives the i-th `locus`.
 signal_catalogue <- function(x, name) {
   if (inherits(x, "h2d2_run")) {
+    check_single_run(x, "Colocalisation", paste(
+      "Its `effects` say which of them share each signal. To compare one with",
+      "another trait, run it alone"
+    ))
     return(run_catalogue(check_current_run(x, "Bayes factors", name)))
   }
   if (!inherits(x, "h2d2")) stop_argument(name, "a fit or a run", x)

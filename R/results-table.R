@@ -50,7 +50,9 @@ member_table <- function(run) {
   columns <- c(
     "variant", "chr", "pos", "study_pos", "effect_allele", "other_allele",
     "maf", "eaf", "n", "beta", "se", "z", "p", "pip", "cl", "effect",
-    "effect_sd", "lead_r2", "observed"
+    "effect_sd", "lead_r2", "observed",
+    outer(c("z_", "effect_", "effect_sd_"), names(run$study$shared$studies),
+          paste0)
   )
   data.frame(
     sets[c("cs", "region")], cs_size = sets$size, cs_cl = sets$cl,

@@ -39,6 +39,8 @@
 write_results <- function(run, file, layout, trait = "trait", region = NULL) {
   check_given(c("run", "file", "layout"))
   run <- check_current_run(run, "PIPs and effects per allele")
+  check_single_run(run, "Each of these layouts",
+                   "Use results_table() or coef(), or run each study alone")
   check_string(file)
   check_string(trait)
   if (grepl("\\.(b?gz|zst|zip)$", file, ignore.case = TRUE)) {

@@ -16,15 +16,18 @@ h2d2_gwas(
   dentist = FALSE,
   exclude = "MHC",
   qc = list(),
+  overlap = NULL,
+  sharing = NULL,
   seed = NULL
 )
 }
 \arguments{
 \item{sumstats}{A data frame as from \code{\link[=read_sumstats]{read_sumstats()}}, or the path of a file
-for it.}
+for it; or a named list of these, for several studies.}
 
 \item{reference}{An \code{h2d2_panel} from \code{\link[=read_plink]{read_plink()}}, or the path of PLINK,
-VCF or BCF files; or stored LD, as a folder, table or function (see below).}
+VCF or BCF files; or stored LD, as a folder, table or function (see below).
+For several studies it may be a list.}
 
 \item{regions}{\code{NULL} to find LD blocks, joining any that a signal spans; or
 a data frame, \code{GRanges} or file with \code{chr}, \code{start}, \code{end} (or \code{stop}) and
@@ -60,6 +63,14 @@ need it.}
 chr6:25-34 Mb, which covers it in GRCh37 and GRCh38; or \code{NULL}.}
 
 \item{qc}{Named list of arguments for \code{\link[=harmonize]{harmonize()}}.}
+
+\item{overlap}{For several studies: \code{NULL} to estimate the correlation of
+their null z-scores, or a number or matrix as in \code{\link[=h2d2_joint]{h2d2_joint()}}.}
+
+\item{sharing}{For several studies: \code{"ancestries"} or \code{"traits"}, the prior
+from which the patterns of sharing are learned, or an earlier run's
+\code{sharing} to use as it is. \code{NULL} means \code{"traits"} for GWAS that have one
+reference, and otherwise \code{"ancestries"}.}
 
 \item{seed}{\code{NULL} to draw the run's seed from R's generator, or a whole
 number. An earlier run's \code{record$seed} repeats that run.}
@@ -121,8 +132,36 @@ With \code{out_dir}, each region's result is stored as it finishes. The same cal
 then resumes a stopped run with its first seed, and retries failed regions; a
 call with other inputs or settings is refused, as is any while a run is using
 the folder. Ctrl-C stops every worker within a region. A finished run leaves
-\code{variants.tsv}, \code{sets.tsv}, \code{signals.tsv}, \code{regions.tsv}, \code{qc.tsv}, and
-itself as \code{run.rds}.
+\code{variants.tsv}, \code{sets.tsv}, \code{signals.tsv}, \code{regions.tsv}, \code{qc.tsv}, for
+several studies \code{effects.tsv}, and itself as \code{run.rds}.
+}
+
+\section{Several ancestries or traits}{
+
+With a named list of up to 16 studies as \code{sumstats}, each region is fitted as
+\code{\link[=h2d2_joint]{h2d2_joint()}} would; see \code{vignette("joint", "h2d2r")}. \code{reference} is one
+for all or a list with one for each, and \code{\link[=read_plink]{read_plink()}} can take one
+ancestry's people from a file of several. \code{n}, \code{z_method}, \code{R_finite} and
+\code{qc} are each one for all, or named by the studies that they are for.
+
+Each study is aligned to its own reference. The references must have one
+genome build and strand. Their variants are matched by position and alleles,
+and take the name and effect allele of the first study that has them. Blocks
+are cut only where every panel allows; with stored LD, wherever any store's
+matrices meet. A study that does not fit its reference is left out of the
+run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{prevalence} and
+\code{b = "hess"} are for one study.
+
+\strong{Overlap} is estimated from up to 200 windows of 250 variants that two
+studies measured, in or outside \code{regions}, and without significant signals.
+Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
+effects make the scores covary in proportion to the eigenvalue, and shared
+people add a constant. That intercept is the estimate. Between studies with
+different references, one within three standard errors of zero is taken as
+zero.
+
+\strong{Sharing} is learned as by \code{\link[=learn_sharing]{learn_sharing()}}, from a first fit of up to 50
+regions with a significant score. \code{out_dir} keeps both for a resumed run.
 }
 
 \section{Many molecular traits}{

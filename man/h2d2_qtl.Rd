@@ -14,6 +14,8 @@ h2d2_qtl(
   prior_weights = NULL,
   min_maf = 0.01,
   max_missing = 0.1,
+  overlap = NULL,
+  sharing = NULL,
   seed = NULL
 )
 }
@@ -23,7 +25,8 @@ VCF or BCF files.}
 
 \item{phenotypes}{A data frame or file in the BED layout of QTLtools and
 tensorQTL: chromosome, start (from 0), end and the phenotype's ID, then a
-column for each sample. Other columns are ignored.}
+column for each sample. Other columns are ignored. Or a named list of
+these, for several studies.}
 
 \item{covariates}{\code{NULL}, or a data frame, matrix or file. Samples are either
 columns, as in QTLtools, or rows, with their IDs in a column or as row
@@ -44,6 +47,14 @@ is not listed gets the median weight, and one of weight 0 is dropped.}
 \item{min_maf, max_missing}{Numbers: the least minor allele frequency and the
 greatest share of missing calls, among the samples used.}
 
+\item{overlap}{For several studies: \code{NULL} to estimate the correlation of
+their null z-scores, or a number or matrix as in \code{\link[=h2d2_joint]{h2d2_joint()}}.}
+
+\item{sharing}{For several studies: \code{"ancestries"} or \code{"traits"}, the prior
+from which the patterns of sharing are learned, or an earlier run's
+\code{sharing} to use as it is. \code{NULL} means \code{"traits"} for GWAS that have one
+reference, and otherwise \code{"ancestries"}.}
+
 \item{seed}{\code{NULL} to draw the run's seed from R's generator, or a whole
 number. An earlier run's \code{record$seed} repeats that run.}
 }
@@ -56,6 +67,20 @@ by the panel's individual IDs. A missing call takes the variant's mean, and a
 sample with a missing phenotype is left out of that fit. See
 \code{vignette("qtl", "h2d2r")}.
 }
+\section{Several ancestries or tissues}{
+
+With a named list of up to 16 tables as \code{phenotypes}, phenotypes of one ID
+are fitted together as by \code{\link[=h2d2_joint]{h2d2_joint()}}. \code{genotypes} and \code{covariates} are
+each one for all, or a list named by study. Variants are matched as in
+\code{\link[=h2d2_gwas]{h2d2_gwas()}}, and a phenotype that a study lacks is fitted in the others.
+
+Samples with one ID are one person. Unless it is given, each phenotype's
+\code{overlap} is the correlation of its residuals after the covariates, counting
+zero for a person whom a study lacks. The sharing is learned from a first fit
+of up to 50 phenotypes. Residual variances are held at the traits' own, and
+\code{prevalence} and \code{b = "hess"} are for one study.
+}
+
 \section{Parallel and resumed runs}{
 
 Regions run under \code{\link[future:plan]{future::plan()}}, with a progress bar that
@@ -68,8 +93,8 @@ With \code{out_dir}, each region's result is stored as it finishes. The same cal
 then resumes a stopped run with its first seed, and retries failed regions; a
 call with other inputs or settings is refused, as is any while a run is using
 the folder. Ctrl-C stops every worker within a region. A finished run leaves
-\code{variants.tsv}, \code{sets.tsv}, \code{signals.tsv}, \code{regions.tsv}, \code{qc.tsv}, and
-itself as \code{run.rds}.
+\code{variants.tsv}, \code{sets.tsv}, \code{signals.tsv}, \code{regions.tsv}, \code{qc.tsv}, for
+several studies \code{effects.tsv}, and itself as \code{run.rds}.
 }
 
 \examples{

@@ -32,7 +32,7 @@ Where each region is a trait, name one.}
 attribute \code{scale} names the units.
 }
 \description{
-\code{\link[=h2d2_gwas]{h2d2_gwas()}} and \code{\link[=h2d2_qtl]{h2d2_qtl()}} return a list of five data frames.
+\code{\link[=h2d2_gwas]{h2d2_gwas()}} and \code{\link[=h2d2_qtl]{h2d2_qtl()}} return a list of data frames.
 }
 \details{
 \code{variants}, which \code{as.data.frame()} returns, has a row for each variant of
@@ -89,6 +89,25 @@ the package's \code{version}, and the \code{warnings} other than those about reg
 A run made by h2d2r 0.1.0 opens, but needs running again for \code{signals}, PIPs,
 effects per allele and \code{fdr}.
 }
+\section{A run of several studies}{
+
+In \code{variants}, \code{pip} and \code{cl} are the \code{pip} and \code{level} of \code{\link[=h2d2_joint]{h2d2_joint()}}.
+\code{z}, \code{p}, \code{n} and \code{maf} are those of the \code{top_study}, whose score is the
+strongest, and \code{observed} is whether any study's was used. Each study has the
+columns \verb{z_<study>}, \verb{maf_<study>}, \verb{cl_<study>}, \verb{effect_<study>},
+\verb{effect_sd_<study>} and \verb{set_aside_<study>}, all for the one \code{effect_allele}.
+
+\code{signals} says which studies each signal \code{acts_in}, and whether with
+\code{opposite_signs}. \code{effects} has a row for each signal and study, as in
+\code{\link[=h2d2_joint]{h2d2_joint()}}, but per allele of the lead. \code{regions} has \verb{h2_<study>} and
+the studies that were \code{left_out}, and no \code{fdr}. \code{qc} names each variant's
+\code{study}. \code{overlap} and \code{sharing} are what the fits used; the first is \code{NULL}
+if each phenotype had its own.
+
+\code{coef()} gives a column for each study. \code{\link[=colocalize]{colocalize()}}, \code{\link[=write_results]{write_results()}} and
+\code{\link[=regress_heritability]{regress_heritability()}} need a run of one study.
+}
+
 \examples{
 example <- function(name) system.file("extdata", name, package = "h2d2r")
 run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))

@@ -4,12 +4,21 @@
 \alias{read_plink}
 \title{Open PLINK or VCF genotypes}
 \usage{
-read_plink(prefix)
+read_plink(prefix, keep = NULL, populations = NULL)
 }
 \arguments{
 \item{prefix}{Character: the path of a VCF or BCF file, or of PLINK files
 with or without an extension. Give several for a panel split by chromosome;
 they must hold the same people in the same order.}
+
+\item{keep}{\code{NULL} for everyone, or the people to use: a character vector of
+their individual IDs, the path of a file that lists them as for PLINK's
+\code{--keep}, or populations such as \code{"EUR"} that a column of the \code{.psam} or
+\code{.fam} file names. Everyone's genotypes are still read, so for a small part
+of a biobank it is quicker to write new files.}
+
+\item{populations}{\code{NULL}, or a data frame or file of IDs and populations, in
+which \code{keep} is then looked up.}
 }
 \value{
 An \code{h2d2_panel}, a list that includes

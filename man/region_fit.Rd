@@ -13,7 +13,8 @@ region_fit(run, region)
 }
 \value{
 An \code{h2d2} fit of the region's variants, as from \code{\link[=h2d2_rss]{h2d2_rss()}}, and
-then any from other regions that are in LD with its signals.
+then any from other regions that are in LD with its signals. For several
+studies it is an \code{h2d2_joint} fit.
 }
 \description{
 A run keeps its tables but not its fits, whose draws would fill memory and

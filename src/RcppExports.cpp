@@ -174,18 +174,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_split_blocks
-std::vector<int> cpp_split_blocks(const Rcpp::RawMatrix& packed, int people, const std::vector<double>& position, double max_r2, int min_size, bool must_split, int threads);
-RcppExport SEXP _h2d2r_cpp_split_blocks(SEXP packedSEXP, SEXP peopleSEXP, SEXP positionSEXP, SEXP max_r2SEXP, SEXP min_sizeSEXP, SEXP must_splitSEXP, SEXP threadsSEXP) {
+std::vector<int> cpp_split_blocks(const Rcpp::List& calls, const std::vector<double>& position, double max_r2, int min_size, bool must_split, int threads);
+RcppExport SEXP _h2d2r_cpp_split_blocks(SEXP callsSEXP, SEXP positionSEXP, SEXP max_r2SEXP, SEXP min_sizeSEXP, SEXP must_splitSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::RawMatrix& >::type packed(packedSEXP);
-    Rcpp::traits::input_parameter< int >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type calls(callsSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type position(positionSEXP);
     Rcpp::traits::input_parameter< double >::type max_r2(max_r2SEXP);
     Rcpp::traits::input_parameter< int >::type min_size(min_sizeSEXP);
     Rcpp::traits::input_parameter< bool >::type must_split(must_splitSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_split_blocks(packed, people, position, max_r2, min_size, must_split, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_split_blocks(calls, position, max_r2, min_size, must_split, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -611,7 +610,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_pack_calls", (DL_FUNC) &_h2d2r_cpp_pack_calls, 1},
     {"_h2d2r_cpp_call_stats", (DL_FUNC) &_h2d2r_cpp_call_stats, 2},
     {"_h2d2r_cpp_correlate_calls", (DL_FUNC) &_h2d2r_cpp_correlate_calls, 4},
-    {"_h2d2r_cpp_split_blocks", (DL_FUNC) &_h2d2r_cpp_split_blocks, 7},
+    {"_h2d2r_cpp_split_blocks", (DL_FUNC) &_h2d2r_cpp_split_blocks, 6},
     {"_h2d2r_cpp_calls_matrix", (DL_FUNC) &_h2d2r_cpp_calls_matrix, 3},
     {"_h2d2r_cpp_choose_tags", (DL_FUNC) &_h2d2r_cpp_choose_tags, 4},
     {"_h2d2r_cpp_sum_r2", (DL_FUNC) &_h2d2r_cpp_sum_r2, 2},

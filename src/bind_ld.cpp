@@ -84,12 +84,18 @@ Rcpp::NumericMatrix cpp_correlate_calls(const Rcpp::RawMatrix& packed,
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<int> cpp_split_blocks(const Rcpp::RawMatrix& packed, int people,
+std::vector<int> cpp_split_blocks(const Rcpp::List& calls,
                                   const std::vector<double>& position,
                                   double max_r2, int min_size, bool must_split,
                                   int threads) {
-  return h2d2r::split_blocks(as_genotypes(packed, people), position,
-                             {max_r2, min_size, must_split}, threads);
+  std::vector<h2d2r::SplitPanel> panels;
+  panels.reserve(calls.size());
+  for (const Rcpp::List panel : calls) {
+    panels.push_back({as_genotypes(panel["packed"], panel["people"]),
+                      Rcpp::as<std::vector<int>>(panel["before"])});
+  }
+  return h2d2r::split_blocks(panels, position, {max_r2, min_size, must_split},
+                             threads);
 }
 
 // [[Rcpp::export(rng = false)]]

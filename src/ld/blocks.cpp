@@ -39,7 +39,20 @@ class CutCosts {
     for (int j = 0; j < static_cast<int>(r2_.size()); ++j) add(j, 0, j, 1);
   }
 
-  double change(int variant) const { return change_[variant]; }
+  // Raises worst[cut - begin] to the mean r squared across each cut of the
+  // stretch's variants [begin, end).
+  void raise(const std::vector<int>& before, int begin, int end,
+             std::vector<double>& worst) const {
+    double across = 0;
+    for (int cut = begin + 1; cut < end; ++cut) {
+      if (before[cut] > before[cut - 1]) across += change_[before[cut - 1]];
+      const double pairs =
+          1.0 * (before[cut] - before[begin]) * (before[end] - before[cut]);
+      if (pairs > 0) {
+        worst[cut - begin] = std::max(worst[cut - begin], across / pairs);
+      }
+    }
+  }
 
   void separate(int begin, int cut, int end) {
     for (int j = cut; j < end; ++j) add(j, begin, cut, -1);
@@ -62,12 +75,17 @@ class CutCosts {
 
 }  // namespace
 
-std::vector<int> split_blocks(const Genotypes& genotypes,
+std::vector<int> split_blocks(const std::vector<SplitPanel>& panels,
                               const std::vector<double>& position,
                               const SplitRule& rule, int threads) {
-  CutCosts costs(unbiased_r2(genotypes, threads));
+  std::vector<CutCosts> costs;
+  costs.reserve(panels.size());
+  for (const SplitPanel& panel : panels) {
+    costs.emplace_back(unbiased_r2(panel.genotypes, threads));
+  }
   std::vector<int> cuts;
-  std::vector<std::pair<int, int>> pending = {{0, genotypes.variants()}};
+  std::vector<std::pair<int, int>> pending = {
+      {0, static_cast<int>(position.size())}};
   while (!pending.empty()) {
     const auto [begin, end] = pending.back();
     pending.pop_back();
@@ -75,10 +93,12 @@ std::vector<int> split_blocks(const Genotypes& genotypes,
                         ? std::numeric_limits<double>::infinity()
                         : rule.max_r2;
     int best = 0;
-    double across = 0;
+    std::vector<double> worst(end - begin, -1);
+    for (std::size_t k = 0; k < panels.size(); ++k) {
+      costs[k].raise(panels[k].before, begin, end, worst);
+    }
     for (int cut = begin + 1; cut <= end - rule.min_size; ++cut) {
-      across += costs.change(cut - 1);
-      const double mean = across / (1.0 * (cut - begin) * (end - cut));
+      const double mean = worst[cut - begin];
       if (mean < lowest && cut - begin >= rule.min_size &&
           position[cut] > position[cut - 1]) {
         lowest = mean;
@@ -87,7 +107,10 @@ std::vector<int> split_blocks(const Genotypes& genotypes,
     }
     if (best == 0) continue;
     cuts.push_back(best);
-    costs.separate(begin, best, end);
+    for (std::size_t k = 0; k < panels.size(); ++k) {
+      const std::vector<int>& before = panels[k].before;
+      costs[k].separate(before[begin], before[best], before[end]);
+    }
     pending.emplace_back(begin, best);
     pending.emplace_back(best, end);
   }

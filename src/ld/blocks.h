@@ -15,10 +15,17 @@ struct SplitRule {
   bool must_split;
 };
 
-// The paper's recursive split, on r squared corrected for the panel's size.
-// Returns in rising order the number of variants before each cut. No cut falls
-// between variants at one position.
-std::vector<int> split_blocks(const Genotypes& genotypes,
+// A panel that has some of a stretch's variants: `before[j]` of the first j.
+struct SplitPanel {
+  Genotypes genotypes;
+  std::vector<int> before;
+};
+
+// The paper's recursive split, on r squared corrected for each panel's size. A
+// cut costs what it does in the panel that it suits least. Returns in rising
+// order the number of variants before each cut. No cut falls between variants
+// at one position.
+std::vector<int> split_blocks(const std::vector<SplitPanel>& panels,
                               const std::vector<double>& position,
                               const SplitRule& rule, int threads);
 

@@ -52,3 +52,24 @@ test_that("the exit status tells failed regions, errors and bad usage apart", {
   expect_equal(c(qtl()), 2)
   expect_equal(c(qtl("--phenotypes", file, "--window", "wide")), 2)
 })
+
+test_that("the gwas command takes several studies", {
+  data <- local_ancestries()
+  folder <- withr::local_tempdir()
+  path <- function(name) file.path(folder, name)
+  for (study in c("A", "B")) {
+    utils::write.csv(data$sumstats[[study]], path(study), row.names = FALSE)
+  }
+  both <- local_plink(do.call(rbind, data$calls), pos = joint_positions())
+  writeLines(paste(sprintf("%03d", 1:1000), rep(c("p", "q"), each = 500)),
+             path("people"))
+  status <- run_script(
+    "gwas", "--sumstats", paste0("A=", path("A"), ",B=", path("B")),
+    "--reference", both, "--keep", "B=q,A=p", "--populations", path("people"),
+    "--n", "B=50000", "--overlap", "0", "--out", path("out")
+  )
+  expect_equal(c(status), 0)
+  run <- ancestry_run(data, regions = NULL, n = c(B = 5e4), overlap = 0)
+  expect_equal(utils::read.delim(path("out/effects.tsv")), run$effects,
+               tolerance = 1e-4)
+})

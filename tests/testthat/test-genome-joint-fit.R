@@ -1,0 +1,63 @@
+# Two tissues whose noise correlates by 0.6. Variant 10 acts in both, and 50 in
+# the first.
+local_tissues <- function(env = parent.frame()) {
+  set.seed(1)
+  calls <- joint_calls()
+  noise <- matrix(rnorm(1000), 500) %*% chol(matrix(c(1, 0.6, 0.6, 1), 2))
+  list(calls = calls,
+       panel = local_plink(calls, pos = joint_positions(), env = env),
+       y = noise + calls[, c(10, 50)] %*% rbind(c(0.7, 0.7), c(0.8, 0)))
+}
+
+test_that("tissues overlap by the correlation of their residuals", {
+  data <- local_tissues()
+  age <- matrix(rnorm(500), dimnames = list(sprintf("%03d", 1:500), "age"))
+  y <- data$y + c(3 * age)
+  run <- quietly(h2d2_qtl(
+    data$panel, list(liver = gene_table(y[, 1]), lung = gene_table(y[, 2])),
+    age, seed = 1
+  ))
+  expect_equal(region_fit(run, "gene1")$overlap[1, 2],
+               cor(resid(lm(y ~ age)))[1, 2])
+  at <- match(c("v1_10", "v1_50"), run$signals$lead)
+  expect_equal(run$signals$acts_in[at], c("liver,lung", "liver"))
+  expect_equal(nrow(run$sets), 2)
+  expect_equal(run$variants$z_lung[10],
+               coef(summary(lm(y[, 2] ~ data$calls[, 10] + age)))[2, 3],
+               tolerance = 1e-5)
+  expect_equal(coef(run)[c(10, 50), "liver"],
+               coef(lm(y[, 1] ~ data$calls[, c(10, 50)] + age))[2:3],
+               tolerance = 0.1, ignore_attr = TRUE)
+})
+
+test_that("tissues may share some people, and some genes", {
+  data <- local_tissues()
+  run <- quietly(h2d2_qtl(data$panel, list(
+    liver = gene_table(data$y[, c(1, 1)], 1:400),
+    lung = gene_table(data$y[, 2], 201:500)
+  ), seed = 1))
+  expect_equal(region_fit(run, "gene1")$overlap[1, 2],
+               cor(data$y)[1, 2] * 200 / sqrt(400 * 300), tolerance = 0.15)
+  expect_equal(run$regions$left_out, c(NA, "lung"))
+  expect_equal(run$regions$note, rep(NA_character_, 2))
+  expect_setequal(run$sets$lead, c("v1_10", "v1_50"))
+})
+
+test_that("genotypes are turned to one allele, and a bad trait is named", {
+  data <- local_tissues()
+  genes <- list(a = gene_table(data$y[, c(1, 1)], 1:250),
+                b = gene_table(cbind(data$y[, 2], 0), 251:500))
+  fit <- function(second) {
+    expect_warning(
+      run <- quietly(h2d2_qtl(list(data$panel, second), genes, seed = 1)),
+      "gene2.*Study b: .*constant"
+    )
+    run
+  }
+  plain <- fit(data$panel)
+  expect_equal(plain$regions$left_out, c(NA, "b"))
+  expect_equal(fit(local_turned_panel(data$calls, 5:15))$variants,
+               plain$variants, tolerance = 1e-3)
+  genes$b$id <- c("x", "y")
+  expect_error(quietly(h2d2_qtl(data$panel, genes)), "No phenotype is in two")
+})
