@@ -72,7 +72,8 @@
 #'     is `"effect"` from a probability of 0.9, `"no effect"` up to 0.1, and
 #'     between them `"no power"` to tell. It is `"not measured"` if the causal
 #'     variant does not vary in the study, or has an r^2 under 0.1 with its
-#'     scores.
+#'     scores. A weaker cause in LD with the signal, which has no signal of its
+#'     own, adds to its effect.
 #'   * `h2`, `n`, `mismatch` and `set_aside`: as in an [h2d2 fit][h2d2-fit], for
 #'     each study. `n_signals`, `p_signal` and `diagnostics` are as there.
 #'   * `overlap`: the matrix that was used.

@@ -53,80 +53,35 @@ plot.h2d2_joint <- function(x, type = c("locus", "effects"), ...,
   } else {
     stack_panels(
       joint_panels(view, colours, set_entries(variants$set), threshold),
-      c(association_height(x, length(studies)), 1.7),
+      c(association_height(studies), 1.7),
       padded_range(variants$pos), fit_axis(position, xlab)
     )
   }
   finish_plot(figure, main, draw)
 }
 
-has_studies <- function(x) inherits(x, "h2d2_joint")
-
-# The share of a stack that the associations of `x` take.
-association_height <- function(x, count = length(x$n)) {
-  if (has_studies(x)) 2 * count^0.6 else 3
+# The share of a stack that the associations of so many studies take.
+association_height <- function(studies) {
+  if (length(studies)) 2 * length(studies)^0.6 else 3
 }
 
 # plot_locus()'s panels for one of its entries that is joint.
-joint_study_panels <- function(study, colours, by_ld, threshold) {
+joint_study_panels <- function(study, colours, by_ld, probability, threshold) {
   if (by_ld || length(study$signal)) {
     stop_h2d2("bad_argument", "Joint results have no single LD or Bayes ",
               "factor to draw. Leave out `colour`, `ld` and `signal`.")
   }
   panels <- joint_panels(
     joint_view(study$x, study$shown), colours,
-    set_entries(study$shown$set, study$variants$cs), threshold
+    set_entries(study$shown$set, study$variants$cs), threshold, probability
   )
   panels[[1]] <- panels[[1]] +
     ggplot2::labs(subtitle = study_heading(study, NULL))
   panels
 }
 
-# What is drawn of a joint fit, given rows of its plot_variants():
-#   variants   those rows, with the signals' leads labelled
-#   scores     a copy of them for each `study`, with its own heights
-#   effects    the fit's, for the signals in view, with their `name` and `set`
-joint_view <- function(fit, variants, studies = names(fit$n)) {
-  rows <- match(variants$variant, names(fit$pip))
-  scores <- lapply(studies, function(study) {
-    data.frame(z = unname(fit$z[rows, study]), df = fit$df[[study]],
-               observed = unname(fit$observed[rows, study]))
-  })
-  # Users may have replaced the sets.
-  sets <- as.character(variant_table(fit)$cs[fit$evidence$leads])
-  name <- make.unique(fill_gaps(sets, sprintf("S%d", seq_along(sets))))
-  effects <- fit$effects
-  effects$name <- name[effects$signal]
-  effects$set <- sets[effects$signal]
-  assemble_view(variants, stats::setNames(scores, studies), effects)
-}
-
-assemble_view <- function(variants, scores, effects) {
-  studies <- names(scores)
-  in_view <- effects$lead %in% variants$variant | effects$set %in% variants$set
-  effects <- take_rows(effects, in_view & effects$study %in% studies)
-  effects$study <- factor(effects$study, studies)
-  effects$set <- factor(effects$set, levels(variants$set))
-  effects$name <- factor(effects$name, unique(effects$name))
-  signal <- match(variants$variant, effects$lead)
-  variants$label <- ifelse(is.na(signal), NA_character_, sprintf(
-    "%s (%s)", shorten(variants$variant, 30), effects$name[signal]
-  ))
-  kept <- variants[c("pos", "set", "label", "faded")]
-  kept$label[!is.na(signal)] <- ""
-  scores <- stack_tables(Map(function(own, study) {
-    height <- minus_log10_p(own, own$df)
-    rows <- unhidden(kept, height, which(!is.na(height)))
-    c(take_rows(kept, rows), list(
-      study = rep(study, length(rows)), height = height[rows],
-      status = c("Set aside", "Measured")[1 + own$observed[rows]]
-    ))
-  }, scores, studies))
-  scores$study <- factor(scores$study, studies)
-  list(variants = variants, scores = scores, effects = effects)
-}
-
-joint_panels <- function(view, colours, sets, threshold) {
+# The studies' associations and the joint probabilities, from a joint_view().
+joint_panels <- function(view, colours, sets, threshold, probability = "pip") {
   count <- nlevels(view$scores$study)
   associations <- association_panel(
     view$scores, colours, threshold,
@@ -134,13 +89,13 @@ joint_panels <- function(view, colours, sets, threshold) {
     breaks = if (count > 4) two_breaks else ggplot2::waiver()
   ) + study_rows_layout(count) +
     ggplot2::geom_hline(yintercept = -Inf, linewidth = 0.3, colour = "grey60")
-  if (nrow(view$effects)) {
+  if (NROW(view$effects)) {
     attr(associations, "beside") <- signal_panel(view$effects, colours)
   }
   # Without heights, the leads are named among the PIPs.
   view$variants$height <- NA_real_
   list(associations, probability_panel(
-    view$variants, colours, "pip", sets,
+    view$variants, colours, probability, sets,
     statuses = c(view$variants$status, view$scores$status)
   ))
 }

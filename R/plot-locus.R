@@ -39,7 +39,8 @@
 #' @param signal `NULL`, or a character vector of sets or of signals' leads; for
 #'   several studies, a list of these. Each signal gets a panel of the variants'
 #'   Bayes factors with the other signals taken out.
-#' @param probability String: draw credible levels (`"cl"`) or `"pip"`.
+#' @param probability String: draw credible levels (`"cl"`) or `"pip"`. The
+#'   default is levels, unless there are joint results.
 #' @param threshold `NULL`, or a number: the p-value at which to draw a line.
 #' @param flank Number of bases drawn on each side of a variant or gene.
 #' @param draw `TRUE` to draw the plot, or `FALSE` only to return it.
@@ -60,11 +61,11 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
                        gene_types = "protein_coding", xlim = NULL, main = NULL,
                        chr = NULL, ...,
                        colour = if (is.null(ld)) "set" else "ld", ld = NULL,
-                       signal = NULL, probability = c("cl", "pip"),
+                       signal = NULL, probability = NULL,
                        threshold = 5e-8, flank = 250000, draw = TRUE) {
   check_plot_arguments(main, draw, ...)
   by_ld <- check_choice(colour, c("set", "ld")) == "ld"
-  probability <- check_choice(probability, names(probability_labels))
+  probability <- choose_probability(probability, as_list(x))
   check_number(flank, 0)
   studies <- as_studies(x, region, signal, ld, chr, needs = c(
     "z", "cl", "cs", "pos", probability,
@@ -82,8 +83,8 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
   for (i in seq_along(studies)) {
     shown <- studies[[i]]$shown
     colours <- colours_of(shown$set, taken[i])
-    own <- if (has_studies(studies[[i]]$x)) {
-      joint_study_panels(studies[[i]], colours, by_ld, threshold)
+    own <- if (length(studies_of(studies[[i]]$x))) {
+      joint_study_panels(studies[[i]], colours, by_ld, probability, threshold)
     } else {
       study_panels(studies[[i]], colours, lead, probability, threshold)
     }
@@ -93,7 +94,8 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
     )[!is.na(shown$set), ]
   }
   heights <- unlist(lapply(studies, function(study) {
-    c(association_height(study$x), rep(2, length(study$signal)), 1.7)
+    c(association_height(studies_of(study$x)), rep(2, length(study$signal)),
+      1.7)
   }))
   if (!is.null(genes)) {
     track <- gene_track(genes, gene_types, place$chr, place$xlim)
@@ -109,9 +111,10 @@ plot_locus <- function(x, region = NULL, genes = NULL, loops = NULL,
     finish_plot(main, draw)
 }
 
+as_list <- function(x) if (is.list(x) && !is.object(x)) x else list(x)
+
 # For each study, its `name`, `x`, `variants`, `region`, `signal` and `ld`.
 as_studies <- function(x, region, signal, ld, chr, needs) {
-  as_list <- function(x) if (is.list(x) && !is.object(x)) x else list(x)
   x <- as_list(x)
   if (!length(x)) stop_argument("x", "a fit, a run or a list of them", x)
   for_each_study <- function(values, name) {

@@ -22,6 +22,12 @@ association_panel <- function(variants, colours, threshold = 5e-8,
 
 probability_labels <- c(cl = "Credible level", pip = "PIP")
 
+choose_probability <- function(probability, results) {
+  is_joint <- length(unlist(lapply(results, studies_of))) > 0
+  check_choice(probability %||% if (is_joint) "pip" else "cl",
+               names(probability_labels), "probability")
+}
+
 # This panel holds every variant, and so carries the legends of sets and shapes.
 # `sets` are the legend's entries, named by level. It names the leads that
 # association_panel() does not.

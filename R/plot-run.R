@@ -2,7 +2,8 @@
 #'
 #' Draws association above and credible levels below. Members of credible sets
 #' are coloured by set, and up to eight of the strongest leads are named.
-#' [plot_locus()] draws one region, and explains the marks.
+#' A run of several studies has a row of associations for each. [plot_locus()]
+#' draws one region, and explains the marks.
 #'
 #' @inheritSection plot_locus Changing a plot
 #' @inheritParams plot_locus
@@ -14,11 +15,11 @@
 #' run <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
 #' plot(run)
 #' @export
-plot.h2d2_run <- function(x, main = NULL, ..., probability = c("cl", "pip"),
+plot.h2d2_run <- function(x, main = NULL, ..., probability = NULL,
                           threshold = 5e-8, draw = TRUE) {
   check_plot_arguments(main, draw, ...)
-  probability <- check_choice(probability, names(probability_labels))
   x <- check_run(x)
+  probability <- choose_probability(probability, list(x))
   if (probability == "pip") check_current_run(x, "PIPs")
   variants <- run_variants(x)
   layout <- genome_layout(variants$chr, variants$pos)
@@ -33,11 +34,15 @@ plot.h2d2_run <- function(x, main = NULL, ..., probability = c("cl", "pip"),
   variants$set <- as_factor(variants$cs, x$sets$cs)
   colours <- colours_of(variants$set)
   sets <- if (length(colours) <= 6) set_entries(variants$set)
-  stack_panels(
+  panels <- if (length(studies_of(x))) {
+    view <- list(variants = variants, scores = stacked_scores(x, variants))
+    joint_panels(view, colours, sets, threshold, probability)
+  } else {
     list(association_panel(variants, colours, threshold),
-         probability_panel(variants, colours, probability, sets)),
-    c(3, 2), padded_range(variants$pos), layout$axis
-  ) |>
+         probability_panel(variants, colours, probability, sets))
+  }
+  stack_panels(panels, c(association_height(studies_of(x)), 2),
+               padded_range(variants$pos), layout$axis) |>
     finish_plot(main, draw)
 }
 

@@ -42,7 +42,7 @@ as_factor <- function(text, levels) {
 run_variants <- function(run, rows = NULL) {
   variants <- run$variants[intersect(names(run$variants), c(
     "variant", "chr", "pos", "region", "z", "p", "n", "cl", "pip", "cs", "tag",
-    "observed"
+    "observed", outer(c("z_", "set_aside_"), studies_of(run), paste0)
   ))]
   if (!is.null(rows)) variants <- take_rows(variants, rows)
   plot_variants(variants, degrees_of_freedom(run, variants))
@@ -66,12 +66,15 @@ degrees_of_freedom <- function(x, variants) {
   if (inherits(x, "h2d2")) {
     return(check_fit(x)$df)
   }
-  shared <- if (inherits(x, "h2d2_run")) x$study$shared
+  study_df(if (inherits(x, "h2d2_run")) x$study$shared,
+           sample_sizes(x, variants))
+}
+
+study_df <- function(shared, n) {
   if (identical(shared$settings$z_method, "score")) {
     return(Inf)
   }
-  covariates <- ncol(shared$covariates) %||% 0
-  pmax((sample_sizes(x, variants) %||% Inf) - 2 - covariates, 1)
+  pmax((n %||% Inf) - 2 - (ncol(shared$covariates) %||% 0), 1)
 }
 
 # A run of format 1 kept them only with its study.

@@ -69,12 +69,54 @@ test_that("plot_locus() cuts a joint fit to a window, above its genes", {
 })
 
 test_that("in a large locus, one study's points do not hide another's", {
-  variants <- plot_variants(data.frame(
-    variant = paste0("rs", 1:6000), pos = 1:6000, z = 1, cl = 0, cs = NA
-  ), Inf)
-  same <- data.frame(z = rep(1, 6000), df = Inf, observed = TRUE)
-  view <- assemble_view(variants, list(a = same, b = same),
-                        joint_view(fit, variants)$effects)
+  variants <- plot_variants(variant_table(fit)[rep(1, 6000), ], Inf)
+  variants$pos <- 1:6000
+  view <- joint_view(fit, variants, c("up", "down"))
   panel <- joint_panels(view, character(), NULL, NULL)[[1]]
   expect_equal(tabulate(points_of(panel)$PANEL), c(6000, 6000))
+})
+
+test_that("a joint run has a row for each study, and its loci their signals", {
+  data <- local_ancestries()
+  run <- ancestry_run(data)
+  figure <- expect_draws(plot(run))
+  points <- points_of(figure[[1]])
+  for (k in 1:2) {
+    expect_equal(points$y[points$PANEL == k],
+                 -log10(2 * pt(-abs(run$variants[[paste0("z_", LETTERS[k])]]),
+                               data$sumstats[[k]]$n - 2)))
+  }
+  expect_equal(points_of(figure[[2]])$y, run$variants$pip)
+  expect_setequal(names_in(figure[[2]]), run$sets$lead)
+
+  # Variant 10 acts in both studies, and 30 in the first alone.
+  region <- run$regions$region[1]
+  for (locus in list(plot_locus(run, region, draw = FALSE),
+                     plot(region_fit(run, region), draw = FALSE))) {
+    expect_equal(points_of(locus[[2]])$y, run$variants$pip[1:40])
+    marks <- drawn(locus[[3]], "GeomPoint")
+    colours <- points_of(locus[[2]])$colour[c(10, 30)]
+    raised <- marks[marks$shape == 24, ]
+    expect_equal(nrow(marks), 4)
+    expect_setequal(raised$fill[raised$PANEL == 1], colours)
+    expect_equal(raised$fill[raised$PANEL == 2], colours[1])
+  }
+})
+
+test_that("a tissue that lacks a gene has an empty row", {
+  withr::local_seed(1)
+  calls <- joint_calls()
+  panel <- read_plink(local_plink(calls, pos = joint_positions()))
+  y <- calls[, c(10, 50)] + matrix(rnorm(1000), 500)
+  run <- quietly(h2d2_qtl(
+    panel, list(liver = gene_table(y), lung = gene_table(y[, 1] + rnorm(500))),
+    seed = 1
+  ))
+  figure <- expect_draws(plot_locus(run, "gene2"))
+  points <- points_of(figure[[1]])
+  expect_equal(tabulate(points$PANEL, 2), c(80, 0))
+  expect_equal(points$y[50], -log10(cor.test(calls[, 50], y[, 2])$p.value),
+               tolerance = 1e-4)
+  expect_equal(drawn(figure[[3]], "GeomPoint")$shape, c(24, utf8ToInt("-")))
+  expect_true("lung" %in% text_of(figure))
 })
