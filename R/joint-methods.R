@@ -164,8 +164,3 @@ describe_joint_fit <- function(fit) {
     describe_outcome(searchable(fit))
   )
 }
-
-# Each variant's score in the study where it is largest.
-strongest_scores <- function(z) {
-  z[cbind(seq_len(nrow(z)), max.col(replace(abs(z), is.na(z), -1), "first"))]
-}

@@ -8,7 +8,8 @@
 #' A ring is no effect, a question mark no power to tell, and a dash a signal
 #' that the study has not measured; [h2d2_joint()] defines them. A signal
 #' without a set is grey and named S and its number. Its marks hold if it is
-#' real, which `fit$signals` gives the probability of.
+#' real, which `fit$signals` gives the probability of. The likeliest such
+#' signals are drawn, up to six columns in all.
 #'
 #' @inheritSection plot_locus Changing a plot
 #' @inheritParams plot.h2d2
@@ -47,10 +48,11 @@ plot.h2d2_joint <- function(x, type = c("locus", "effects"), ...,
   }
   variants <- plot_variants(variants, Inf)
   colours <- colours_of(variants$set)
-  view <- joint_view(x, variants, studies)
   figure <- if (type == "effects") {
+    view <- joint_view(x, variants, studies, most = nrow(x$signals))
     joint_effects_figure(view$effects, colours, xlab)
   } else {
+    view <- joint_view(x, variants, studies)
     stack_panels(
       joint_panels(view, colours, set_entries(variants$set), threshold),
       c(association_height(studies), 1.7),
@@ -90,7 +92,8 @@ joint_panels <- function(view, colours, sets, threshold, probability = "pip") {
   ) + study_rows_layout(count) +
     ggplot2::geom_hline(yintercept = -Inf, linewidth = 0.3, colour = "grey60")
   if (NROW(view$effects)) {
-    attr(associations, "beside") <- signal_panel(view$effects, colours)
+    attr(associations, "beside") <- signal_panel(view$effects, colours,
+                                                 view$hidden)
   }
   # Without heights, the leads are named among the PIPs.
   view$variants$height <- NA_real_
@@ -132,7 +135,7 @@ signal_marks <- data.frame(
 )
 
 # A mark for each signal and study, level with the study's associations.
-signal_panel <- function(effects, colours) {
+signal_panel <- function(effects, colours, hidden) {
   effects$mark <- signed_statuses(effects)
   effects$size <- signal_marks$size[match(effects$mark, signal_marks$status)]
   angle <- if (nlevels(effects$name) > 6) 90 else 0
@@ -150,8 +153,10 @@ signal_panel <- function(effects, colours) {
     ) +
     ggplot2::scale_fill_manual(values = c(colours, background_colour),
                                na.value = background_colour, guide = "none") +
-    ggplot2::scale_x_discrete(NULL, position = "top",
-                              guide = ggplot2::guide_axis(angle = angle)) +
+    ggplot2::scale_x_discrete(
+      if (hidden) paste0("Signals (", hidden, " not shown)"), position = "top",
+      guide = ggplot2::guide_axis(angle = angle)
+    ) +
     ggplot2::scale_y_continuous(NULL, breaks = NULL) +
     plot_theme() + study_rows_layout(nlevels(effects$study)) +
     ggplot2::theme(
@@ -166,7 +171,7 @@ signal_panel <- function(effects, colours) {
 # The widths of a stack and of the signal_panel()s beside it.
 side_widths <- function(panels) {
   count <- max(vapply(panels, function(panel) nlevels(panel$data$name), 0L))
-  grid::unit(c(1, min(6 * count + 2, 50)), c("null", "mm"))
+  grid::unit(c(1, min(7 * count + 2, 50)), c("null", "mm"))
 }
 
 joint_effects_figure <- function(effects, colours, xlab) {

@@ -11,12 +11,16 @@ studies_of <- function(x) {
 }
 
 # The `variants` with each signal's lead labelled, the studies' `scores`, and
-# the `effects` of the signals in view, each with its `name` and `set`.
-joint_view <- function(x, variants, studies = studies_of(x)) {
+# the `effects` of the signals in view, each with its `name` and `set`. Those
+# without a set fill up to `most`, and the less likely ones are `hidden`.
+joint_view <- function(x, variants, studies = studies_of(x), most = 6) {
   effects <- signal_effects(x, variants)
   in_view <- effects$lead %in% variants$variant |
     effects$set %in% levels(variants$set)
   effects <- take_rows(effects, in_view & effects$study %in% studies)
+  ranked <- unique(effects$name[order(is.na(effects$set), -effects$real)])
+  hidden <- intersect(ranked[-seq_len(most)], effects$name[is.na(effects$set)])
+  effects <- take_rows(effects, !effects$name %in% hidden)
   effects$study <- factor(effects$study, studies)
   effects$set <- factor(effects$set, levels(variants$set))
   effects$name <- factor(effects$name, unique(effects$name))
@@ -25,11 +29,13 @@ joint_view <- function(x, variants, studies = studies_of(x)) {
     "%s (%s)", shorten(variants$variant, 30), effects$name[signal]
   ))
   list(variants = variants, scores = stacked_scores(x, variants, studies),
-       effects = effects)
+       effects = effects, hidden = length(hidden))
 }
 
 signal_effects <- function(x, variants) {
+  count <- length(studies_of(x))
   effects <- x$effects
+  effects$real <- rep(x$signals$probability, each = count)
   if (inherits(x, "h2d2_joint")) {
     # Users may have replaced the sets.
     cs <- variant_table(x)$cs[x$evidence$leads[effects$signal]]
@@ -39,7 +45,6 @@ signal_effects <- function(x, variants) {
     cs <- effects$cs
   }
   effects$set <- as.character(cs)
-  count <- length(studies_of(x))
   sets <- effects$set[count * seq_len(nrow(effects) / count)]
   names <- sprintf("S%d", seq_along(sets))
   names[!is.na(sets)] <- short_set_names(sets[!is.na(sets)])

@@ -136,7 +136,6 @@ r2_with_lead <- function(x, variants, lead, ld) {
     stop_h2d2("bad_argument", "Only a run knows its LD. To colour by LD, pass ",
               "the variants' correlation matrix as `ld`.")
   }
-  check_single_run(x, "Colouring by the run's LD", "Pass one study's as `ld`")
   source <- ld_source(x$study$shared$panel)
   known <- take_rows(x$study$variants, study_rows(x, variants))
   ends <- source$reach(take_rows(known, lead))
@@ -151,7 +150,6 @@ r2_with_lead <- function(x, variants, lead, ld) {
 # `regions`: its `lead`, and each variant's `log10_bf` given the other signals.
 find_signal <- function(x, signal, regions) {
   if (inherits(x, "h2d2_run")) {
-    check_single_run(x, "One signal's evidence", "Plot its region_fit()")
     signals <- check_current_run(x, "One signal's evidence")$signals
     here <- signals$region %in% regions
   } else if (inherits(x, "h2d2")) {

@@ -152,7 +152,8 @@ overview_image <- function(run) {
   path <- tempfile(fileext = ".png")
   on.exit(unlink(path))
   figure <- plot(run, draw = FALSE)
-  with_seed(1, ggplot2::ggsave(path, figure, width = 10, height = 4, dpi = 160))
+  with_seed(1, ggplot2::ggsave(path, figure, width = 10, dpi = 160,
+                               height = 4 + 0.4 * length(studies_of(run))))
   htmltools::tags$img(src = base64enc::dataURI(file = path, mime = "image/png"),
                       alt = "Association and credible levels along the genome")
 }

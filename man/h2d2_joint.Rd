@@ -88,7 +88,8 @@ errors and under 5\%, per allele, of the signal's largest. \code{status}
 is \code{"effect"} from a probability of 0.9, \code{"no effect"} up to 0.1, and
 between them \code{"no power"} to tell. It is \code{"not measured"} if the causal
 variant does not vary in the study, or has an r^2 under 0.1 with its
-scores.
+scores. A weaker cause in LD with the signal, which has no signal of its
+own, adds to its effect.
 \item \code{h2}, \code{n}, \code{mismatch} and \code{set_aside}: as in an \link[=h2d2-fit]{h2d2 fit}, for
 each study. \code{n_signals}, \code{p_signal} and \code{diagnostics} are as there.
 \item \code{overlap}: the matrix that was used.

@@ -41,7 +41,8 @@ highest levels. Traces take at most 8.}
 
 \item{xlab}{\code{NULL}, or a string: the label of the x axis.}
 
-\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}. The
+default is levels, unless there are joint results.}
 
 \item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
 

@@ -4,14 +4,7 @@
 \alias{plot.h2d2_run}
 \title{Plot a genome-wide run}
 \usage{
-\method{plot}{h2d2_run}(
-  x,
-  main = NULL,
-  ...,
-  probability = c("cl", "pip"),
-  threshold = 5e-08,
-  draw = TRUE
-)
+\method{plot}{h2d2_run}(x, main = NULL, ..., probability = NULL, threshold = 5e-08, draw = TRUE)
 }
 \arguments{
 \item{x}{An \link{h2d2_run}.}
@@ -20,7 +13,8 @@
 
 \item{...}{Must be empty.}
 
-\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}. The
+default is levels, unless there are joint results.}
 
 \item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
 
@@ -33,7 +27,8 @@ others would hide are left out.
 \description{
 Draws association above and credible levels below. Members of credible sets
 are coloured by set, and up to eight of the strongest leads are named.
-\code{\link[=plot_locus]{plot_locus()}} draws one region, and explains the marks.
+A run of several studies has a row of associations for each. \code{\link[=plot_locus]{plot_locus()}}
+draws one region, and explains the marks.
 }
 \section{Changing a plot}{
 

@@ -17,7 +17,7 @@ plot_locus(
   colour = if (is.null(ld)) "set" else "ld",
   ld = NULL,
   signal = NULL,
-  probability = c("cl", "pip"),
+  probability = NULL,
   threshold = 5e-08,
   flank = 250000,
   draw = TRUE
@@ -62,7 +62,8 @@ list with either for each study. A run reads its own from its reference.}
 several studies, a list of these. Each signal gets a panel of the variants'
 Bayes factors with the other signals taken out.}
 
-\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}.}
+\item{probability}{String: draw credible levels (\code{"cl"}) or \code{"pip"}. The
+default is levels, unless there are joint results.}
 
 \item{threshold}{\code{NULL}, or a number: the p-value at which to draw a line.}
 

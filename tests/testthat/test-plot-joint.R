@@ -45,6 +45,17 @@ test_that("effects are drawn with their intervals", {
   expect_equal(drawn(figure, "GeomText")$label, "not measured")
 })
 
+test_that("a crowded locus shows its sets and its likeliest other signals", {
+  z <- cbind(a = c(12, seq(3.9, 4.25, 0.05)), b = 1)
+  crowded <- seeded_joint(z, diag(9), R_mismatch = "none", coverage = 0.999)
+  signals <- crowded$signals
+  expect_equal(signals$cs, c(1, rep(NA, 8)))
+  figure <- plot(crowded, draw = FALSE)
+  expect_setequal(sub(" .*", "", names_in(figure[[2]])),
+                  signals$lead[order(-signals$probability)[1:6]])
+  expect_true("Signals (3 not shown)" %in% text_of(figure))
+})
+
 test_that("a null locus has no marks, and unused scores are explained", {
   two <- two_studies()
   z <- withr::with_seed(1, lapply(two$X, joint_scores, 1, 0))
