@@ -101,6 +101,10 @@ cpp_combine_columns <- function(handle, columns, weights) {
     .Call(`_h2d2r_cpp_combine_columns`, handle, columns, weights)
 }
 
+cpp_matrix_block <- function(handle, variants) {
+    .Call(`_h2d2r_cpp_matrix_block`, handle, variants)
+}
+
 cpp_matrix_entries <- function(handle, rows, columns) {
     .Call(`_h2d2r_cpp_matrix_entries`, handle, rows, columns)
 }

@@ -24,8 +24,9 @@ kept_neighbours <- 150
 signal_neighbours <- function(fit, ld) {
   lapply(signal_bayes_factors(fit), function(factors) {
     index <- likeliest_variants(factors$lbf)
-    pairs <- which(lower.tri(diag(length(index))), arr.ind = TRUE)
-    r <- cpp_matrix_entries(ld, index[pairs[, 1]], index[pairs[, 2]])
+    size <- length(index)
+    below <- sequence(size - seq_len(size), seq_len(size) * (size + 1) - size + 1)
+    r <- ld_block(ld, index)[below]
     list(index = index, ld = pack_correlations(r))
   })
 }
@@ -36,7 +37,7 @@ likeliest_variants <- function(lbf) {
 
 # Two bytes each, since a run holds these for every signal.
 pack_correlations <- function(r) {
-  writeBin(as.integer(round(3e4 * r)), raw(), size = 2, endian = "little")
+  writeBin(as.integer(3e4 * r + sign(r) / 2), raw(), size = 2, endian = "little")
 }
 
 neighbour_ld <- function(neighbours) {

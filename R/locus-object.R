@@ -44,11 +44,7 @@ matching_genotypes <- function(X, variants, name) {
 
 ld_column <- function(handle, variant) cpp_combine_columns(handle, variant, 1)
 
-ld_block <- function(handle, variants) {
-  size <- length(variants)
-  rows <- rep(variants, size)
-  matrix(cpp_matrix_entries(handle, rows, rep(variants, each = size)), size)
-}
+ld_block <- function(handle, variants) cpp_matrix_block(handle, variants)
 
 # A scan finds neighbours anywhere in the locus, but among all its variants.
 usable_neighbours <- function(ld, usable, threads) {

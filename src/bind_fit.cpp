@@ -52,7 +52,7 @@ List wrap_fit(const h2d2r::Fit& fit, const h2d2r::Model& model) {
   }
   List wrapped = List::create(
       _["sign"] = posterior.sign.mean, _["sign_mcse"] = posterior.sign.mcse,
-      _["level"] = posterior.level.mean, _["mcse"] = posterior.level.mcse,
+      _["level"] = posterior.level.mean, _["mcse"] = posterior.mcse,
       _["pip"] = posterior.pip.mean, _["pip_mcse"] = posterior.pip.mcse,
       _["rhat"] = posterior.rhat, _["mean"] = posterior.mean,
       _["square"] = posterior.square, _["b"] = posterior.b,
@@ -64,6 +64,7 @@ List wrap_fit(const h2d2r::Fit& fit, const h2d2r::Model& model) {
       _["sets"] = wrap_sets(fit.sets), _["signals"] = wrap_sets(fit.signals),
       _["diagonal"] = diagonal,
       _["largest_rhat"] = h2d2r::Sampler::kLargestRhat);
+  wrapped["level_mcse"] = posterior.level.mcse;
   wrapped["by_study"] = wrap_study_draws(posterior.draws, model.patterns);
   return wrapped;
 }

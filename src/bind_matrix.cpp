@@ -62,6 +62,14 @@ std::vector<double> cpp_combine_columns(SEXP handle, SEXP columns,
   return {sum.begin(), sum.begin() + matrix->size()};
 }
 
+// The rows and columns of `variants`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_matrix_block(SEXP handle, SEXP variants) {
+  const int size = Rf_length(variants);
+  return {size, size,
+          MatrixHandle(handle)->among(from_one_based(variants)).begin()};
+}
+
 // The entries at pairs of rows and columns.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_matrix_entries(SEXP handle,

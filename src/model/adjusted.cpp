@@ -70,8 +70,8 @@ class Difference final : public Matrix {
                  part.data(), stride});
     whole_.read(block);
     for (int c = 0; c < block.width; ++c) {
-      kernels().subtract(&part[c * stride], block.out + c * block.stride,
-                         block.count);
+      kernels().add(&part[c * stride], -1, block.out + c * block.stride,
+                    block.count);
     }
   }
 

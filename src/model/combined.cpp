@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "simd/kernels.h"
+
 namespace h2d2r {
 namespace {
 
@@ -121,8 +123,7 @@ class WeightedSum final : public Matrix {
       for (std::size_t m = 0; m < matrices_.size(); ++m) {
         matrices_[m]->read(
             {block.columns + c, 1, block.first, block.count, part.data(), 0});
-        const float weight = weights_[m];
-        for (int i = 0; i < block.count; ++i) out[i] += weight * part[i];
+        kernels().add(part.data(), weights_[m], out, block.count);
       }
     }
   }

@@ -99,7 +99,8 @@ void Conditioner::eliminate(const Pivot& pivot, float* column) {
   const float scale = 1 / std::sqrt(variance);
   const float surprise = residual_[pivot.variant] * scale;
   kernel.combine(nullptr, &column, &scale, 1, column, rows_);
-  kernel.condition({1, {static_cast<float>(-surprise)}, {-1}}, column, residual_.data(), variance_.data(), 1, 0, rows_);
+  kernel.condition({1, {-surprise}, {-1}}, column, residual_.data(),
+                   variance_.data(), 1, 0, rows_);
   factor_->set_column(depth(), column);
   whitened_.push_back(surprise);
 }

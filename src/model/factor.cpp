@@ -20,7 +20,7 @@ constexpr int kStepDepth = 192;
 void Factor::multiply_block(int first, int other, int depth, bool adds,
                             DenseMatrix& out) const {
   const Kernels& kernel = kernels();
-  std::vector<float> sums(kBlockRows * kBlockRows);
+  Floats sums(kBlockRows * kBlockRows);
   const int height = std::min(kBlockRows, rows_ - first * kTileRows);
   const int width = std::min(kBlockRows, rows_ - other * kTileRows);
   const auto place = [&](int c) {

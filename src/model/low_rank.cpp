@@ -9,7 +9,7 @@ namespace h2d2r {
 
 LowRankMatrix::LowRankMatrix(int size, int rank)
     : Matrix(size),
-      stride_((rank + 7) / 8 * 8),
+      stride_(whole_vectors(rank)),
       rows_(static_cast<std::size_t>(size + kDotRows) * stride_) {
   std::fill(row(0), row(size + kDotRows), 0.0F);
 }
@@ -29,9 +29,7 @@ void LowRankMatrix::read(const Block& block) const {
 Floats LowRankMatrix::project(const Terms& terms) const {
   Floats sum(stride_);
   for (const Term& term : terms) {
-    const float* entries = row(term.variant);
-    const float theta = term.value;
-    kernels().combine(sum.data(), &entries, &theta, 1, sum.data(), stride_);
+    kernels().add(row(term.variant), term.value, sum.data(), stride_);
   }
   return sum;
 }
@@ -42,8 +40,7 @@ void LowRankMatrix::add_product(const Terms& terms, float weight,
   Floats product(padded(size()));
   const float* from = projected.data();
   kernels().dot_rows(row(0), stride_, size(), &from, 1, product.data(), 0);
-  from = product.data();
-  kernels().combine(out, &from, &weight, 1, out, size());
+  kernels().add(product.data(), weight, out, size());
 }
 
 double LowRankMatrix::quadratic_form(const Terms& terms) const {

@@ -9,11 +9,9 @@ namespace h2d2r {
 
 void Matrix::add_product(const Terms& terms, float weight, float* out) const {
   Floats entries(padded(size_));
-  const float* pointer = entries.data();
   for (const Term& term : terms) {
     read_column(term.variant, entries.data());
-    const float step = weight * term.value;
-    kernels().combine(out, &pointer, &step, 1, out, size_);
+    kernels().add(entries.data(), weight * term.value, out, size_);
   }
 }
 

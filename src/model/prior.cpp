@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -10,11 +12,17 @@ namespace h2d2r {
 namespace {
 
 constexpr double kThreshold = 0.01;
-constexpr int kTableSize = 256;
 constexpr int kGridSize = 48;
 
 // The smallest prior mean of n h2 that a learned b can express.
 constexpr double kSmallestSignal = 3;
+
+// The table has a node at every float from 1 up whose lowest kFineBits bits are
+// zero: 16 for each doubling. A float's own bits thus say where it falls.
+constexpr int kFineBits = 19;
+constexpr std::uint32_t kBitsOfOne = 0x3f800000;
+
+double node(int i) { return std::ldexp(1 + i % 16 / 16.0, i / 16); }
 
 }  // namespace
 
@@ -30,8 +38,7 @@ Prior::Prior(std::vector<double> a, std::optional<double> b, double n)
 }
 
 void Prior::integrate_b(double largest_b) {
-  origin_ = n_ / largest_b;
-  step_ = std::log1p(n_ / origin_) / (kTableSize - 1);
+  per_scale_ = largest_b / n_;
   std::vector<double> log_b(kGridSize);
   std::vector<double> b(kGridSize);
   std::vector<double> log_constant(kGridSize);
@@ -41,8 +48,8 @@ void Prior::integrate_b(double largest_b) {
     log_constant[g] = std::lgamma(a_sum_ + b[g]) - std::lgamma(b[g]);
   }
   std::vector<double> term(kGridSize);
-  for (int i = 0; i < kTableSize; ++i) {
-    const double h2 = std::min(origin_ * std::expm1(i * step_) / n_, 1 - 1e-9);
+  for (int i = 0; i < 3 || node(i - 2) <= 1 + largest_b; ++i) {
+    const double h2 = std::min((node(i) - 1) / largest_b, 1 - 1e-9);
     const double log_rest = std::log1p(-h2);
     for (int g = 0; g < kGridSize; ++g) {
       term[g] = log_constant[g] + (b[g] - 1) * log_rest;
@@ -62,11 +69,12 @@ void Prior::integrate_b(double largest_b) {
 
 double Prior::interpolate(const std::vector<double>& table,
                           double total_scale) const {
-  // Single precision is ample for a position in the table, and faster.
-  const double at =
-      std::log(static_cast<float>(1 + total_scale / origin_)) / step_;
-  const int i = std::clamp(static_cast<int>(at), 0, kTableSize - 2);
-  return table[i] + (at - i) * (table[i + 1] - table[i]);
+  const float at = 1 + std::min(total_scale, n_) * per_scale_;
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, &at, sizeof bits);
+  const std::uint32_t i = (bits - kBitsOfOne) >> kFineBits;
+  const double beyond = bits % (1 << kFineBits) * (1.0 / (1 << kFineBits));
+  return table[i] + beyond * (table[i + 1] - table[i]);
 }
 
 double Prior::log_factor(double total_scale) const {

@@ -38,9 +38,8 @@ class Prior {
   double n_;
   double threshold_;
 
-  // Tables over log(1 + total scale / origin_), in steps of step_.
-  double origin_ = 0;
-  double step_ = 0;
+  // Tables over 1 + total scale * per_scale_.
+  double per_scale_ = 0;
   std::vector<double> log_factors_;
   std::vector<double> log_bs_;
 };

@@ -16,7 +16,7 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
       hot_estimate_(model, state_),
       record_(model, most_draws),
       promise_(padded(wide.size())) {
-  for (const Effect& effect : start) state_.active.add(effect, {});
+  for (const Effect& effect : start) state_.active.add(effect, Theta{}.data());
 }
 
 void Chain::sweep_wide(const Window* hot, Estimator* estimator) {
@@ -44,7 +44,8 @@ void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
     moves_.sweep(columns_, schedule.mode_moves, &hot_estimate_, nullptr);
     record_.add_sweep(model_, state_);
   }
-  record_.add_cycle(wide_estimate_, hot_estimate_, hot);
+  wide_estimate_.overwrite_with(hot_estimate_);
+  record_.add_cycle(wide_estimate_);
 }
 
 Floats Chain::find_rivals() {

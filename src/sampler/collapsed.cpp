@@ -25,7 +25,7 @@ void Collapsed::open(const Model& model, State& state, Columns& columns) {
   large.clear();
   for (int i = active.size(); i-- > 0;) {
     const Effect& effect = active.effects()[i];
-    if (model.proposals.is_large(effect) &&
+    if (window().proposals.is_large(effect) &&
         window().site(effect.variant) >= 0) {
       large.push_back(active.remove(i));
     }
@@ -34,6 +34,7 @@ void Collapsed::open(const Model& model, State& state, Columns& columns) {
   columns.scores(active.thetas(), base_);
   u_ = base_;
   d_ = window().d;
+  columns.prepare(large);
   for (const Effect& effect : large) add(effect);
 }
 
@@ -53,19 +54,25 @@ void Collapsed::close() {
       }
     }
   }
-  for (int i = 0; i < size(); ++i) state_->active.add(members_[i], mean_of(i));
+  const double* theta = sum_components();
+  for (const Effect& member : members_) {
+    state_->active.add(member, theta);
+    theta += model_->studies();
+  }
 }
 
-Theta Collapsed::mean_of(int member) const {
+// Each member's effect on each study, from mean_.
+const double* Collapsed::sum_components() const {
   const int studies = model_->studies();
-  Theta theta{};
+  std::vector<double>& thetas = columns_->scratch.thetas;
+  thetas.assign(size() * studies, 0);
   for (int c = 0; c < components_.size(); ++c) {
-    if (components_.owner(c) != member) continue;
+    double* theta = &thetas[components_.owner(c) * studies];
     for (int k = 0; k < studies; ++k) {
       theta[k] += mean_[c] * components_.direction(c)[k];
     }
   }
-  return theta;
+  return thetas.data();
 }
 
 double Collapsed::total_scale() const {
@@ -89,8 +96,8 @@ void Collapsed::check_bounded() const {
               mean_[c] / (members_[owner].variance * state_->precision));
   }
   double separate = 0;
-  for (int i = 0; i < size(); ++i) {
-    const Theta theta = mean_of(i);
+  const double* theta = sum_components();
+  for (int i = 0; i < size(); ++i, theta += model_->studies()) {
     const double* d = model_->likelihood.d(members_[i].variant);
     for (int k = 0; k < model_->studies(); ++k) {
       for (int l = 0; l <= k; ++l) {
@@ -112,7 +119,7 @@ void Collapsed::reserve(int count) {
     capacity_ = capacity;
     mean_.resize(capacity);
   }
-  columns_->scratch.reserve(capacity_, matrices_);
+  columns_->scratch.reserve(capacity_, matrices_, components_.image_width());
 }
 
 // Queues the conditioning of every site on the column -W slopes.
@@ -125,22 +132,20 @@ void Collapsed::update_sites(int count, double u_step, double d_step) {
   float* columns = &scratch.columns[updates.count * u_.size()];
   float* coefficients = scratch.coefficients.data();
   const float** pointers = scratch.pointers.data();
-  int at = 0;
+  const float* shares = scratch.shares.data();
+  components_.sum_images(scratch.slopes.data(), count, members,
+                         scratch.shares.data());
   int previous = -1;
   for (const Likelihood::Feed& feed : model_->likelihood.feeds()) {
     for (int i = 0; i < members; ++i) {
       pointers[i] = member_columns_[i * matrices_ + feed.matrix];
-      coefficients[i] = 0;
-    }
-    for (int c = 0; c < count; ++c) {
-      coefficients[components_.owner(c)] -=
-          scratch.slopes[c] * components_.image(c)[at];
+      coefficients[i] = -shares[i * components_.image_width()];
     }
     float* out = columns + feed.study * stride;
     kernel.combine(feed.study == previous ? out : nullptr, pointers,
                    coefficients, members, out, window().size());
     previous = feed.study;
-    ++at;
+    ++shares;
   }
   updates.u_step[updates.count] = u_step;
   updates.d_step[updates.count] = d_step;

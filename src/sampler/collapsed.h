@@ -73,7 +73,7 @@ class Collapsed {
  private:
   double& covariance(int i, int k) { return covariance_[i * capacity_ + k]; }
   void reserve(int count);
-  Theta mean_of(int member) const;
+  const double* sum_components() const;
   void add_component(int c, int site, double prior_precision);
   void remove_component(int c);
   void update_sites(int count, double u_step, double d_step);

@@ -1,5 +1,7 @@
 #include "sampler/columns.h"
 
+#include <algorithm>
+
 #include "simd/kernels.h"
 
 namespace h2d2r {
@@ -12,27 +14,60 @@ void Columns::enter(const Window& window, const Window* hot) {
   if (scratch.columns.size() < room) scratch.columns.resize(room);
 }
 
-const float* Columns::whole(int matrix, int variant) {
+const float* Columns::find(int matrix, int variant) {
   if (hot_ != nullptr && hot_->site(variant) >= 0) {
     return hot_->column(matrix, hot_->site(variant));
   }
-  Entry* spare = nullptr;
   for (Entry& entry : entries_) {
     if (entry.variant == variant && entry.matrix == matrix) {
       entry.last_visit = visit_;
       return entry.values.data();
     }
-    // A column of the previous visit may yet be wanted in this one.
-    if (entry.last_visit < visit_ - 1) spare = &entry;
   }
-  if (spare == nullptr) {
-    spare = &entries_.emplace_back(Entry{0, 0, 0, Floats(window_->stride())});
+  return nullptr;
+}
+
+float* Columns::make_room(int matrix, int variant) {
+  // A column of the previous visit may yet be wanted in this one.
+  auto spare = std::find_if(
+      entries_.begin(), entries_.end(),
+      [&](const Entry& entry) { return entry.last_visit < visit_ - 1; });
+  if (spare == entries_.end()) {
+    spare = entries_.insert(spare, Entry{0, 0, 0, Floats(window_->stride())});
   }
   spare->matrix = matrix;
   spare->variant = variant;
   spare->last_visit = visit_;
-  likelihood_.matrices()[matrix]->read_column(variant, spare->values.data());
   return spare->values.data();
+}
+
+const float* Columns::whole(int matrix, int variant) {
+  if (const float* known = find(matrix, variant)) return known;
+  float* column = make_room(matrix, variant);
+  likelihood_.matrices()[matrix]->read_column(variant, column);
+  return column;
+}
+
+void Columns::prepare(const Effects& effects) {
+  if (window_->is_grouped()) return;
+  const std::size_t stride = window_->stride();
+  int matrix = 0;
+  for (const Matrix* w : likelihood_.matrices()) {
+    std::vector<int> unread;
+    for (const Effect& effect : effects) {
+      if (!find(matrix, effect.variant)) unread.push_back(effect.variant);
+    }
+    if (unread.size() > 1) {
+      const FloatTable batch(unread.size() * stride);
+      w->read({unread.data(), static_cast<int>(unread.size()), 0, w->size(),
+               batch.data(), stride});
+      for (std::size_t i = 0; i < unread.size(); ++i) {
+        std::copy_n(batch.data() + i * stride, w->size(),
+                    make_room(matrix, unread[i]));
+      }
+    }
+    ++matrix;
+  }
 }
 
 void Columns::scores(const Thetas& thetas, Floats& out) {

@@ -9,16 +9,19 @@ namespace h2d2r {
 
 // Working room for a chain's Collapsed, which its copies need not carry.
 struct Scratch {
-  void reserve(int components, int matrices) {
+  void reserve(int components, int matrices, int image_width) {
     if (static_cast<int>(slopes.size()) >= components) return;
     slopes.resize(components);
     coefficients.resize(components);
+    shares.resize(components * image_width);
     pointers.resize(components);
     entries.resize(components * matrices);
   }
 
   Effects effects;
+  std::vector<double> thetas;
   std::vector<double> slopes;
+  Floats shares;
   Floats coefficients;
   std::vector<const float*> pointers;
   Floats entries;
@@ -43,6 +46,9 @@ class Columns {
                                  : whole(matrix, variant);
   }
 
+  // Reads the columns of these effects together, which costs less.
+  void prepare(const Effects& effects);
+
   // The u of the window's sites, given these effects.
   void scores(const Thetas& thetas, Floats& out);
 
@@ -56,6 +62,8 @@ class Columns {
     Floats values;
   };
 
+  const float* find(int matrix, int variant);
+  float* make_room(int matrix, int variant);
   const float* whole(int matrix, int variant);
 
   const Likelihood& likelihood_;

@@ -8,7 +8,8 @@ namespace h2d2r {
 void Components::reset(const Model& model) {
   model_ = &model;
   studies_ = model.studies();
-  width_ = studies_ + static_cast<int>(model.likelihood.feeds().size());
+  width_ = studies_ +
+           (static_cast<int>(model.likelihood.feeds().size()) + 3) / 4 * 4;
   owners_.clear();
 }
 
@@ -52,6 +53,21 @@ void Components::remove(int c) {
 
 void Components::rename_owner(int from, int to) {
   std::replace(owners_.begin(), owners_.end(), from, to);
+}
+
+void Components::sum_images(const double* weights, int count, int owners,
+                            float* out) const {
+  using Quad = float __attribute__((vector_size(16), aligned(4), may_alias));
+  const int quads = image_width() / 4;
+  Quad* sums = reinterpret_cast<Quad*>(out);
+  for (int q = 0; q < quads; ++q) {
+    for (int i = 0; i < owners; ++i) sums[i * quads + q] = Quad{};
+    for (int c = 0; c < count; ++c) {
+      sums[owners_[c] * quads + q] +=
+          static_cast<float>(weights[c]) *
+          reinterpret_cast<const Quad*>(image(c))[q];
+    }
+  }
 }
 
 void Components::cross(int c, const float* entries, float* out) const {

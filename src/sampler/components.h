@@ -32,6 +32,14 @@ class Components {
   // The multiple of its variant's column that one unit takes from each feed.
   const float* image(int c) const { return direction(c) + studies_; }
 
+  // Images are padded with zeros to this.
+  int image_width() const { return width_ - studies_; }
+
+  // For each owner, sums the images of the first `count` components that are
+  // its own, each times its weight.
+  void sum_images(const double* weights, int count, int owners,
+                  float* out) const;
+
   // The entries of W between component c and those up to it, given those of
   // each matrix between their owners: entries[owner * matrices + matrix].
   void cross(int c, const float* entries, float* out) const;

@@ -13,6 +13,17 @@ void Estimator::reset(const Window& window) {
   weights_.resize(window.stride());
 }
 
+void Estimator::overwrite_with(const Estimator& hot) {
+  const float share = 1.0F / hot.count_;
+  for (int series = 0; series < Moments::series(model_.studies()); ++series) {
+    const float* from = hot.sums(series);
+    float* to = &sums_[series * window_->stride()];
+    for (int j = 0; j < hot.window_->size(); ++j) {
+      to[hot.window_->variant(j)] = share * from[j];
+    }
+  }
+}
+
 void Estimator::add_draw(const Collapsed& collapsed) {
   constexpr double kGoldenStep = 0.6180339887498949;
   const Sites all = collapsed.sites();
@@ -25,8 +36,8 @@ void Estimator::add_draw(const Collapsed& collapsed) {
   // The added effect's scale is drawn, evenly across successive calls.
   quantile_ = std::fmod(quantile_ + kGoldenStep, 1);
   for (const Effect& added :
-       {model_.proposals.small(quantile_, state_.random),
-        model_.proposals.large(quantile_, state_.random)}) {
+       {window_->proposals.small(quantile_, state_.random),
+        window_->proposals.large(quantile_, state_.random)}) {
     add_star(added, all, 0, total);
   }
   for (int i = 0; i < state_.active.size(); ++i) add_small(all, i, total);
@@ -70,9 +81,9 @@ void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
   const Slab slab = model_.slab(effect, state_.precision);
   const WeightSums sums = weigh(sites, slab, weights_.data());
   float null_weight =
-      model_.proposals.class_density(effect) *
+      window_->proposals.class_density(effect) *
       std::exp(std::clamp(-sums.log_unit - log_factor_gain, -50.0, 30.0));
-  if (window_->is_grouped() && model_.proposals.is_large(effect)) {
+  if (window_->is_grouped() && window_->proposals.is_large(effect)) {
     for (int begin = 0; begin < sites.size;) {
       const int end = window_->group_end(first + begin) - first;
       float total = null_weight;

@@ -31,7 +31,9 @@ class Estimator {
   // Adds the star of a member that has just been removed from `collapsed`.
   void add_member(const Collapsed& collapsed, const Effect& member);
 
-  int count() const { return count_; }
+  // Gives the variants of a hot window its mean over draws. This estimator must
+  // be the wide window's.
+  void overwrite_with(const Estimator& hot);
 
   // One series of the Moments, by site.
   const float* sums(int series) const {

@@ -7,7 +7,7 @@
 namespace h2d2r {
 namespace {
 
-constexpr int kFewestHot = 192;
+constexpr int kFewestHot = 256;
 constexpr int kMostHot = 1024;
 
 // A variant is hot above this multiple of its a, or above kWorthy outright.
@@ -55,8 +55,9 @@ HotSet::HotSet(const Model& model, std::vector<double> promise,
     score[j] = promise_[j] + rivals[j] + kClose * bar * closeness_[j];
     worthy += score[j] > bar;
   }
-  keep_best(ranked_, score,
-            std::clamp(worthy * 5 / 4 + 32, kFewestHot, kMostHot));
+  keep_best(
+      ranked_, score,
+      std::clamp(whole_vectors(worthy * 3 / 2 + 48), kFewestHot, kMostHot));
 }
 
 void HotSet::measure_closeness(const Model& model) {

@@ -21,18 +21,22 @@ BatchEstimate estimate(const Chains& chains, int first, int count) {
                                chains[0]->record().batch_length());
 }
 
-BatchEstimate levels(const Posterior& posterior, int size, int studies) {
-  BatchEstimate level = studies > 1 ? posterior.pip
-                                    : BatchEstimate{std::vector<double>(size),
-                                                    std::vector<double>(size)};
+void choose_levels(Posterior& posterior, int size, int studies) {
+  BatchEstimate& level = posterior.level;
+  level = studies > 1 ? posterior.pip
+                      : BatchEstimate{std::vector<double>(size, -1),
+                                      std::vector<double>(size)};
+  posterior.mcse = level.mcse;
   for (int k = 0, at = 0; k < studies; ++k) {
     for (int j = 0; j < size; ++j, ++at) {
-      level.mean[j] = std::min(
-          std::max(level.mean[j], std::abs(posterior.sign.mean[at])), 1.0);
-      level.mcse[j] = std::max(level.mcse[j], posterior.sign.mcse[at]);
+      const double mcse = posterior.sign.mcse[at];
+      posterior.mcse[j] = std::max(posterior.mcse[j], mcse);
+      if (std::abs(posterior.sign.mean[at]) <= level.mean[j]) continue;
+      level.mean[j] = std::abs(posterior.sign.mean[at]);
+      level.mcse[j] = mcse;
     }
   }
-  return level;
+  for (double& mean : level.mean) mean = std::min(mean, 1.0);
 }
 
 double largest(const std::vector<double>& values) {
@@ -71,8 +75,8 @@ Posterior pool(const Model& model, const Chains& chains, int threads) {
       posterior.rhat = sign_rhat(posterior.draws, count, size);
     }
   });
-  posterior.level = levels(posterior, size, model.studies());
-  posterior.largest_mcse = largest(posterior.level.mcse);
+  choose_levels(posterior, size, model.studies());
+  posterior.largest_mcse = largest(posterior.mcse);
   posterior.largest_rhat = largest(posterior.rhat);
   return posterior;
 }

@@ -21,9 +21,11 @@ struct Posterior {
   BatchEstimate pip;
 
   // How sure it is that a variant has an effect: its highest level in a study
-  // or, as several studies may each be unsure, their joint PIP. The error is
-  // the largest of all of these.
+  // or, as several studies may each be unsure, their joint PIP.
   BatchEstimate level;
+
+  // The worst for each variant, of all that its level is chosen from.
+  std::vector<double> mcse;
   std::vector<double> rhat;
   double largest_mcse = 1;
   double largest_rhat = 1;

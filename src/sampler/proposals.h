@@ -16,11 +16,12 @@ namespace h2d2r {
 // A pattern too comes from its prior, unless one is asked for near another.
 class Proposals {
  public:
-  Proposals(double threshold, const Patterns& patterns)
+  // An effect is large from a variance of `ratio` times the threshold.
+  Proposals(double threshold, double ratio, const Patterns& patterns)
       : patterns_(patterns),
         threshold_(threshold),
-        boundary_(threshold * kBoundaryRatio),
-        log_ratio_(std::log(kBoundaryRatio)) {}
+        boundary_(threshold * ratio),
+        log_ratio_(std::log(ratio)) {}
 
   double boundary() const { return boundary_; }
   bool is_large(const Effect& effect) const {
@@ -94,7 +95,6 @@ class Proposals {
   }
 
  private:
-  static constexpr double kBoundaryRatio = 100;
   static constexpr double kLargeMass = 2;
 
   // Positive, since psi cannot exceed 40.

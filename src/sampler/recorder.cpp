@@ -43,32 +43,25 @@ void Recorder::add_sweep(const Model& model, const State& state) {
   draws.finish_draw();
 }
 
-void Recorder::add_cycle(const Estimator& wide, const Estimator& hot,
-                         const Window& hot_window) {
+void Recorder::add_cycle(const Estimator& wide) {
   const int batched = 1 + draws.studies;
   const int length = batch_length();
   if (cycles_ % length == 0) batches.emplace_back(batched * variants_);
-  const float share = 1.0F / hot.count();
-  const auto add = [&](int series, auto* to) {
-    const float* cold = wide.sums(series);
-    const float* warm = hot.sums(series);
-    for (int j = 0; j < variants_; ++j) {
-      const int site = hot_window.site(j);
-      to[j] += site < 0 ? cold[j] : share * warm[site];
-    }
-  };
   for (int series = 0; series < Moments::series(draws.studies); ++series) {
+    const float* sums = wide.sums(series);
     if (series < batched) {
-      add(series, &batches.back()[series * variants_]);
+      float* to = &batches.back()[series * variants_];
+      kernels().add(sums, 1, to, variants_);
     } else {
-      add(series, &moments[(series - batched) * variants_]);
+      double* to = &moments[(series - batched) * variants_];
+      for (int j = 0; j < variants_; ++j) to[j] += sums[j];
     }
   }
   if (++cycles_ < kMostBatches * length) return;
   for (int b = 0; b < kMostBatches / 2; ++b) {
-    for (int j = 0; j < batched * variants_; ++j) {
-      batches[b][j] = batches[2 * b][j] + batches[2 * b + 1][j];
-    }
+    batches[b].swap(batches[2 * b]);
+    kernels().add(batches[2 * b + 1].data(), 1, batches[b].data(),
+                  batched * variants_);
   }
   batches.resize(kMostBatches / 2);
 }

@@ -16,9 +16,8 @@ class Recorder {
 
   void add_sweep(const Model& model, const State& state);
 
-  // Hot variants take their estimate from `hot` and the rest from `wide`.
-  void add_cycle(const Estimator& wide, const Estimator& hot,
-                 const Window& hot_window);
+  // `wide` holds the cycle's estimate for every variant.
+  void add_cycle(const Estimator& wide);
 
   static int batch_length_at(int cycles);
   int batch_length() const { return batch_length_at(cycles_); }

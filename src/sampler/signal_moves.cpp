@@ -37,9 +37,8 @@ WeightSums SignalMoves::weigh_sites(const Effect& effect) {
 }
 
 void SignalMoves::add_weights(float share, Floats& sums) const {
-  const float* weights = weights_.data();
-  kernels().combine(sums.data(), &weights, &share, 1, sums.data(),
-                    collapsed_.window().size());
+  kernels().add(weights_.data(), share, sums.data(),
+                collapsed_.window().size());
 }
 
 int SignalMoves::pick_site(const WeightSums& sums) {
@@ -61,14 +60,14 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
         std::exchange(slots_[random.below(left)], slots_[left - 1]);
     Effect effect = variant >= 0
                         ? collapsed_.remove(collapsed_.find(variant))
-                        : model_.proposals.large(random.uniform(), random);
+                        : window.proposals.large(random.uniform(), random);
     if (variant >= 0 && estimator != nullptr) {
       estimator->add_member(collapsed_, effect);
     }
 
     const WeightSums sums = weigh_sites(effect);
     const double empty =
-        kEmptySlots * model_.proposals.class_density(effect) *
+        kEmptySlots * window.proposals.class_density(effect) *
         std::exp(-sums.log_unit - model_.log_factor_gain(
                                       collapsed_.total_scale(), effect.scale));
     if (sums.total == 0) continue;
@@ -79,7 +78,7 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
       const LoneEffect there = collapsed_.lone_effect(site);
       collapsed_.add(there.rescaled(there.with_new_pattern(effect),
                                     collapsed_.total_scale(),
-                                    model_.proposals.boundary()));
+                                    window.proposals.boundary()));
     }
   }
 }

@@ -68,7 +68,7 @@ void refresh_background(const Model& model, State& state) {
     // Rescaling frees a signal that a small effect has come to hold.
     const Effect effect = kept->posterior.rescaled(
         kept->effect, others, model.proposals.boundary() / 4);
-    active.add(effect, kept->posterior.draw_theta(effect));
+    active.add(effect, kept->posterior.draw_theta(effect).data());
   }
 }
 

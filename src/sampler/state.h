@@ -15,12 +15,18 @@ namespace h2d2r {
 
 // What every chain shares and none changes.
 struct Model {
+  // Where effects become large; see Proposals. One costs the wide window a
+  // whole column, so it counts fewer as large.
+  static constexpr double kHotRatio = 100;
+  static constexpr double kWideRatio = 400;
+
   Model(const Likelihood& likelihood, const Prior& prior,
         const Patterns& patterns)
       : likelihood(likelihood),
         prior(prior),
         patterns(patterns),
-        proposals(prior.threshold(), patterns),
+        proposals(prior.threshold(), kHotRatio, patterns),
+        wide_proposals(prior.threshold(), kWideRatio, patterns),
         cumulative_a(prior.a().size()) {
     std::partial_sum(prior.a().begin(), prior.a().end(), cumulative_a.begin());
   }
@@ -46,6 +52,7 @@ struct Model {
   const Prior& prior;
   const Patterns& patterns;
   Proposals proposals;
+  Proposals wide_proposals;
   std::vector<double> cumulative_a;
 };
 
@@ -67,9 +74,8 @@ class Active {
     return sum;
   }
 
-  void add(const Effect& effect, const Theta& theta) {
+  void add(const Effect& effect, const double* value) {
     effects_.push_back(effect);
-    const double* value = theta.data();
     for (Terms& terms : thetas_) terms.push_back({effect.variant, *value++});
   }
 

@@ -20,7 +20,7 @@ Tuner::Tuner(const Model& model, const Chains& chains, int threads,
   find_rivals();
   adapt_window({});
   // A wide sweep costs about as much as size / hot size hot ones.
-  const int balanced = std::clamp(3 * model.size() / (2 * hot_->size()), 8, 48);
+  const int balanced = std::clamp(2 * model.size() / hot_->size(), 8, 64);
   schedule_ = {std::clamp(most_hot_sweeps, 1, balanced), {kFewestModeMoves}};
 }
 
@@ -46,7 +46,7 @@ std::vector<double> Tuner::promise() const {
 }
 
 void Tuner::adapt(const Posterior& posterior) {
-  adapt_window(posterior.level.mcse);
+  adapt_window(posterior.mcse);
   adapt_mode_moves(posterior);
 }
 
@@ -61,6 +61,7 @@ void Tuner::adapt_window(const std::vector<double>& mcse) {
 
 // Most loci mix well without the cost of more moves between modes. `slowness`
 // is 1 if the worst level gains as much from a sweep as from a coin's toss.
+// Patterns add noise of their own, which these moves do not cure.
 void Tuner::adapt_mode_moves(const Posterior& posterior) {
   constexpr double kSlow = 0.6;
   constexpr double kVerySlow = 8;
@@ -70,7 +71,7 @@ void Tuner::adapt_mode_moves(const Posterior& posterior) {
   if (moves.substitutions > 0 && slowness > kVerySlow) {
     moves.jumps = moves.substitutions =
         std::min(2 * moves.jumps, kMostModeMoves);
-  } else if (slowness > kSlow) {
+  } else if (slowness > kSlow * model_.studies()) {
     moves.substitutions = moves.jumps;
   }
   if (moves.substitutions == 0) return;

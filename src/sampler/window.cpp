@@ -13,14 +13,16 @@ constexpr double kGroupRSquared = 0.25;
 
 }  // namespace
 
-Window::Window(const Model& model) : variants_(model.size()) {
+Window::Window(const Model& model)
+    : proposals(model.wide_proposals), variants_(model.size()) {
   std::iota(variants_.begin(), variants_.end(), 0);
   lay_out(model);
 }
 
 Window::Window(const Model& model, const std::vector<int>& ranked,
                const Window* previous, int threads)
-    : row_length_(padded(static_cast<int>(ranked.size()))),
+    : proposals(model.proposals),
+      row_length_(padded(static_cast<int>(ranked.size()))),
       columns_(model.likelihood.matrices().size() * ranked.size() *
                padded(model.size())),
       rows_(model.likelihood.matrices().size() * model.size() * row_length_) {
@@ -88,27 +90,32 @@ void Window::lay_out(const Model& model) {
 void Window::copy_columns(const Matrix& w, int matrix, const Window* previous,
                           int threads) {
   constexpr int kRun = 24;
-  const int length = padded(w.size());
-  const auto known = [&](int site) {
-    return previous != nullptr ? previous->site(variants_[site]) : -1;
-  };
-  run_ranges(size(), kRun, threads, [&](int begin, int end) {
-    for (int j = begin, next = 0; j < end; j = next) {
-      next = j + 1;
-      if (known(j) >= 0) {
-        std::copy_n(previous->column(matrix, known(j)), w.size(),
-                    writable_column(matrix, j));
-        continue;
-      }
-      while (next < end && known(next) < 0) ++next;
-      w.read({&variants_[j], next - j, 0, w.size(), writable_column(matrix, j),
-              static_cast<std::size_t>(length)});
+  const std::size_t length = padded(w.size());
+  std::vector<int> unread;
+  for (int j = 0; j < size(); ++j) {
+    const int known = previous != nullptr ? previous->site(variants_[j]) : -1;
+    if (known < 0) {
+      unread.push_back(variants_[j]);
+    } else {
+      std::copy_n(previous->column(matrix, known), length,
+                  writable_column(matrix, j));
     }
-    for (int j = begin; j < end; ++j) {
-      std::fill(writable_column(matrix, j) + w.size(),
-                writable_column(matrix, j) + length, 0);
-    }
-  });
+  }
+  // Columns cost far less in a batch than alone.
+  run_ranges(
+      static_cast<int>(unread.size()), kRun, threads, [&](int begin, int end) {
+        const bool in_place = previous == nullptr;
+        const FloatTable batch(in_place ? 0 : (end - begin) * length);
+        w.read({&unread[begin], end - begin, 0, w.size(),
+                in_place ? writable_column(matrix, begin) : batch.data(),
+                length});
+        for (int i = begin; i < end; ++i) {
+          float* to = writable_column(matrix, site(unread[i]));
+          if (!in_place)
+            std::copy_n(batch.data() + (i - begin) * length, w.size(), to);
+          std::fill(to + w.size(), to + length, 0);
+        }
+      });
 }
 
 // Transposes the columns in blocks that fit the cache.

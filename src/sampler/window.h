@@ -70,6 +70,8 @@ class Window {
     return attention_between(group_begin(site), group_end(site));
   }
 
+  const Proposals& proposals;
+
   // The Evidence with no effects.
   Floats u;
   Floats d;

@@ -11,6 +11,9 @@ namespace h2d2r {
 // True when the CPU has AVX2 and FMA, unless H2D2R_KERNELS=baseline is set.
 bool use_avx2();
 
+// The same for AVX-512, which H2D2R_KERNELS=avx2 also rules out.
+bool use_avx512();
+
 // The same for the instruction that counts bits.
 bool use_popcnt();
 

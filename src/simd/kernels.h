@@ -78,7 +78,7 @@ struct Kernels {
   void (*multiply_tiles)(const float* left, const float* right, int depth,
                          float* out, int stride);
 
-  // These take rows that are `length` apart, a multiple of 8, and as long.
+  // These take rows that are `length` apart, whole vectors, and as long.
 
   // out[c * stride + r] = row r . others[c], for `count` rows and `width`
   // others. Up to kDotRows - 1 rows past the last are read.
@@ -94,8 +94,8 @@ struct Kernels {
   float (*largest_claim)(const float* c, const float* variance,
                          const float* slack, int size);
 
-  // out -= x. `out` needs no padding.
-  void (*subtract)(const float* x, float* out, int size);
+  // out += weight * x. Neither needs padding.
+  void (*add)(const float* x, float weight, float* out, int size);
 };
 
 // The fastest kernels that this CPU runs.

@@ -48,7 +48,7 @@ H2D2R_KERNEL void combine(const float* base, const float* const* column,
 
 H2D2R_KERNEL void add_outer(double* m, int stride, const double* x, double step,
                             int count) {
-  for (int k = 0; k < count; k += kWidth / 2) {
+  for (int k = 0; k < count; k += kDoubles) {
     const Half right = load(x + k) * step;
     for (int i = 0; i < count; ++i) {
       double* at = m + i * stride + k;
@@ -59,15 +59,15 @@ H2D2R_KERNEL void add_outer(double* m, int stride, const double* x, double step,
 
 H2D2R_KERNEL void multiply_left(const float* x, const double* m, int stride,
                                 double* out, int count) {
-  for (int k = 0; k < count; k += kWidth) {
+  for (int k = 0; k < count; k += 2 * kDoubles) {
     Half first{};
     Half second{};
     for (int i = 0; i < count; ++i) {
       first += double{x[i]} * load(m + i * stride + k);
-      second += double{x[i]} * load(m + i * stride + k + kWidth / 2);
+      second += double{x[i]} * load(m + i * stride + k + kDoubles);
     }
     store(out + k, first);
-    store(out + k + kWidth / 2, second);
+    store(out + k + kDoubles, second);
   }
 }
 
@@ -93,24 +93,31 @@ H2D2R_KERNEL ColumnSummary inspect(const float* column, const float* probe,
   return {lane_sum(product), -largest_lane(negated)};
 }
 
+// Two vectors at a time hide the latency of the sums: two runs of rows if a
+// tile holds that many, and otherwise two steps of the depth.
 H2D2R_KERNEL void multiply_tiles(const float* left, const float* right,
                                  int depth, float* out, int stride) {
+  constexpr int kSteps = kWidth < kTileRows ? 1 : 2;
+  constexpr int kNext = (kSteps - 1) * kTileRows;
   for (int row = 0; row < kTileRows; row += 2 * kWidth) {
     Vec upper[kTileColumns] = {};
     Vec lower[kTileColumns] = {};
-    for (int t = 0; t < depth; ++t) {
+    for (int t = 0; t < depth; t += kSteps) {
+      const int next = t + kSteps <= depth ? kNext : 0;
       const Vec top = load(left + t * kTileRows + row);
-      const Vec bottom = load(left + t * kTileRows + row + kWidth);
+      const Vec bottom = t + kSteps <= depth
+                             ? load(left + t * kTileRows + row + kWidth)
+                             : Vec{};
 #pragma GCC unroll 4
       for (int c = 0; c < kTileColumns; ++c) {
         upper[c] += top * right[t * kTileRows + c];
-        lower[c] += bottom * right[t * kTileRows + c];
+        lower[c] += bottom * right[t * kTileRows + next + c];
       }
     }
 #pragma GCC unroll 4
     for (int c = 0; c < kTileColumns; ++c) {
       add_to(out + c * stride + row, upper[c]);
-      add_to(out + c * stride + row + kWidth, lower[c]);
+      add_to(out + c * stride + row + kWidth % kTileRows, lower[c]);
     }
   }
 }
@@ -119,11 +126,7 @@ H2D2R_KERNEL void multiply_tiles(const float* left, const float* right,
 H2D2R_KERNEL Quad lane_sums(const Vec* x) {
   Quad q[4];
 #pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) {
-    Quad halves[2] = {};
-    std::memcpy(halves, &x[i], sizeof(Vec));
-    q[i] = halves[0] + halves[1];
-  }
+  for (int i = 0; i < 4; ++i) q[i] = quad_sum(x[i]);
   const Quad left = Quad{q[0][0], q[1][0], q[0][1], q[1][1]} +
                     Quad{q[0][2], q[1][2], q[0][3], q[1][3]};
   const Quad right = Quad{q[2][0], q[3][0], q[2][1], q[3][1]} +
@@ -200,8 +203,8 @@ H2D2R_KERNEL float largest_claim(const float* c, const float* variance,
   return largest_lane(most);
 }
 
-H2D2R_KERNEL void subtract(const float* x, float* out, int size) {
+H2D2R_KERNEL void add(const float* x, float weight, float* out, int size) {
   int j = 0;
-  for (; j + kWidth <= size; j += kWidth) add_to(out + j, -load(x + j));
-  for (; j < size; ++j) out[j] -= x[j];
+  for (; j + kWidth <= size; j += kWidth) add_to(out + j, weight * load(x + j));
+  for (; j < size; ++j) out[j] += weight * x[j];
 }

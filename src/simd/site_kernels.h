@@ -94,7 +94,7 @@ H2D2R_KERNEL Vec chance_negligible(const Conditional<kRank>& given,
   const Vec reach = unit * kNegligible / larger(given.gain[0], splat(1e-6F));
   const Vec within =
       error_function(reach - centre) + error_function(reach + centre);
-  return select(most > kNegligible, Vec{}, 0.5F * within);
+  return most > kNegligible ? Vec{} : 0.5F * within;
 }
 
 template <int kRank>
@@ -109,7 +109,8 @@ H2D2R_KERNEL void add_moments_at(const Sites sites, const Slab slab,
     Vec probability = load(weight + j);
     if (null_weight > 0) probability /= probability + null_weight;
     const Conditional<kRank> given(sites, slab, j);
-    Vec mean[Conditional<kRank>::kRoom] = {};
+    Vec mean[Conditional<kRank>::kRoom];
+    mean[0] = Vec{};
 #pragma GCC unroll 5
     for (int q = 0; q < given.rank; ++q) {
       mean[q] = slab.variance * given.y[q] * given.inverse[q];
@@ -121,7 +122,7 @@ H2D2R_KERNEL void add_moments_at(const Sites sites, const Slab slab,
       const Vec gain = given.gain[q];
       const Vec variance = prior_variance * given.inverse_diagonal(q);
       const Vec sign = error_function(mean[q] * inverse_root(2 * variance));
-      add_to(sums.sign(study) + j, select(gain > 0, probability * sign, Vec{}));
+      add_to(sums.sign(study) + j, gain > 0 ? probability * sign : Vec{});
       add_to(sums.mean(study) + j, probability * gain * mean[q]);
       add_to(sums.square(study) + j,
              probability * gain * gain * (mean[q] * mean[q] + variance));
@@ -149,7 +150,7 @@ H2D2R_KERNEL void add_dormant(const Sites& range, const float* covariance,
   const float laplace_scale = std::sqrt(threshold / 2);
   for (int j = 0; j < sites.size; j += kWidth) {
     const Vec a =
-        select(load(sites.log_a + j) > kUnavailable, load(sites.a + j), Vec{});
+        load(sites.log_a + j) > kUnavailable ? load(sites.a + j) : Vec{};
     const Vec variance = threshold * a / (a + 1);
     const Vec size = laplace_scale * a / (a + 0.5F);
     for (int k = 0; k < sums.studies; ++k) {
@@ -160,7 +161,7 @@ H2D2R_KERNEL void add_dormant(const Sites& range, const float* covariance,
                 load(sites.u + l * sites.u_stride + j);
       }
       const Vec gain = load(sites.gain + k * sites.stride + j);
-      add_to(sums.sign(k) + j, select(gain > 0, pull * size, Vec{}));
+      add_to(sums.sign(k) + j, gain > 0 ? pull * size : Vec{});
       add_to(sums.mean(k) + j, gain * pull * variance);
       add_to(sums.square(k) + j, gain * gain * row[k] * variance);
     }
@@ -215,8 +216,17 @@ H2D2R_KERNEL void score_subsets(const Subsets& subsets, float* table,
 H2D2R_KERNEL WeightSums exponentiate(float* weight, int size) {
   // The floor leaves every weight zero when no site is available.
   Vec most = splat(-1e20F);
-  store(weight + size, splat(kUnavailable));
-  for (int j = 0; j < size; j += kWidth) most = larger(load(weight + j), most);
+  const int whole = size / kWidth * kWidth;
+  if (whole < size) {
+    Vec lane;
+    for (int i = 0; i < kWidth; ++i) lane[i] = i;
+    const Vec last = lane < static_cast<float>(size - whole)
+                         ? load(weight + whole)
+                         : splat(kUnavailable);
+    store(weight + whole, last);
+    most = larger(last, most);
+  }
+  for (int j = 0; j < whole; j += kWidth) most = larger(load(weight + j), most);
   WeightSums sums{largest_lane(most), 0, {}};
   Vec lanes{};
   for (int j = 0; j < size; j += kWidth) {

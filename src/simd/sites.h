@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "simd/floats.h"
+
 namespace h2d2r {
 
 constexpr int kMostStudies = 16;
@@ -67,7 +69,7 @@ struct WeightSums {
 
   float log_unit;
   float total;
-  std::array<float, 8> lanes;  // lane i sums sites i, i + width, ...
+  std::array<float, kWidest> lanes;  // lane i sums sites i, i + width, ...
 };
 
 // Running sums over sites, a stride apart: P(some |theta| > kNegligible), and
@@ -108,7 +110,7 @@ struct Subsets {
     int room = 0;
     for (int t = 0; t < size; ++t) {
       room += (first[t + 1] - first[t]) * (first[size] - first[t] + 1) *
-              ((1 << t) + 8);
+              ((1 << t) + kWidest);
     }
     return room;
   }

@@ -6,7 +6,10 @@ using Real = float;
 using Vec = float __attribute__((vector_size(4 * kWidth)));
 using Ints = std::int32_t __attribute__((vector_size(4 * kWidth)));
 using Quad = float __attribute__((vector_size(16)));
-using Half = double __attribute__((vector_size(4 * kWidth)));
+
+// Doubles are only used for small matrices, which wider vectors would not fill.
+constexpr int kDoubles = kWidth < 8 ? 2 : 4;
+using Half = double __attribute__((vector_size(8 * kDoubles)));
 
 H2D2R_KERNEL Half load(const double* from) {
   Half x;
@@ -28,24 +31,31 @@ H2D2R_KERNEL void add_to(float* to, Vec x) { store(to, load(to) + x); }
 
 H2D2R_KERNEL Vec splat(float x) { return x - Vec{}; }
 
-H2D2R_KERNEL Vec select(Ints mask, Vec yes, Vec no) {
-  return (Vec)((mask & (Ints)yes) | (~mask & (Ints)no));
-}
-
 H2D2R_KERNEL Vec larger(Vec x, Vec y) { return x > y ? x : y; }
 
 H2D2R_KERNEL Vec magnitude(Vec x) { return (Vec)((Ints)x & INT32_MAX); }
 
+// The sum of a vector's runs of four.
+H2D2R_KERNEL Quad quad_sum(Vec x) {
+  Quad quads[kWidth / 4];
+  std::memcpy(quads, &x, sizeof x);
+#pragma GCC unroll 4
+  for (int i = 1; i < kWidth / 4; ++i) quads[0] += quads[i];
+  return quads[0];
+}
+
 H2D2R_KERNEL float largest_lane(Vec x) {
-  float most = x[0];
-  for (int i = 1; i < kWidth; ++i) most = most > x[i] ? most : x[i];
-  return most;
+  Quad quads[kWidth / 4];
+  std::memcpy(quads, &x, sizeof x);
+  Quad most = quads[0];
+#pragma GCC unroll 4
+  for (int i = 1; i < kWidth / 4; ++i) most = most > quads[i] ? most : quads[i];
+  return std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
 }
 
 H2D2R_KERNEL float lane_sum(Vec x) {
-  float sum = 0;
-  for (int i = 0; i < kWidth; ++i) sum += x[i];
-  return sum;
+  const Quad sum = quad_sum(x);
+  return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
 // Two Newton steps from a bit-level guess, to a relative error of 5e-6.
@@ -67,7 +77,7 @@ H2D2R_KERNEL Vec exponential(Vec x) {
       1 + r * (1 + r * (0.5F +
                         r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
   const Ints power = ((Ints)shifted - 0x4b400000 + 127) << 23;
-  return select(x > -60, series * (Vec)power, Vec{});
+  return x > -60 ? series * (Vec)power : Vec{};
 }
 
 // log(x) for x > 0, to an absolute error of 1e-5.
@@ -89,5 +99,5 @@ H2D2R_KERNEL Vec error_function(Vec x) {
   p *= p;
   p *= p;
   const Vec value = 1 - 1 / (p * p);
-  return select(x < 0, -value, value);
+  return x < 0 ? -value : value;
 }
