@@ -11,12 +11,12 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// cpp_kernel_name
-std::string cpp_kernel_name();
-RcppExport SEXP _h2d2r_cpp_kernel_name() {
+// cpp_kernel_width
+int cpp_kernel_width();
+RcppExport SEXP _h2d2r_cpp_kernel_width() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_name());
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_width());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -607,7 +607,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_h2d2r_cpp_kernel_name", (DL_FUNC) &_h2d2r_cpp_kernel_name, 0},
+    {"_h2d2r_cpp_kernel_width", (DL_FUNC) &_h2d2r_cpp_kernel_width, 0},
     {"_h2d2r_cpp_fine_map", (DL_FUNC) &_h2d2r_cpp_fine_map, 4},
     {"_h2d2r_cpp_find_sets", (DL_FUNC) &_h2d2r_cpp_find_sets, 3},
     {"_h2d2r_cpp_best_attempt", (DL_FUNC) &_h2d2r_cpp_best_attempt, 2},

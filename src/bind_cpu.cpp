@@ -1,8 +1,7 @@
-#include <string>
+#include <Rcpp.h>
 
-#include "simd/cpu.h"
+#include "simd/kernels.h"
 
+// The floats in one vector of the kernels in use.
 // [[Rcpp::export(rng = false)]]
-std::string cpp_kernel_name() {
-  return h2d2r::use_avx2() ? "avx2" : "baseline";
-}
+int cpp_kernel_width() { return h2d2r::kernels().width; }

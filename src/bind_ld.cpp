@@ -9,7 +9,7 @@
 #include "ld/calls_matrix.h"
 #include "ld/genotypes.h"
 #include "ld/tags.h"
-#include "model/stored.h"
+#include "model/dense.h"
 
 // `packed` is always a raw matrix with a column for each variant.
 
@@ -100,7 +100,7 @@ std::vector<int> cpp_split_blocks(const Rcpp::List& calls,
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_calls_matrix(const Rcpp::RawMatrix& packed, int people, int threads) {
-  return as_handle(h2d2r::stored(
+  return as_handle(h2d2r::stored_if_small(
       std::make_unique<h2d2r::CallsMatrix>(as_genotypes(packed, people)),
       threads));
 }

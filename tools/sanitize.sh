@@ -21,7 +21,7 @@ R_MAKEVARS_USER=$scratch/Makevars R CMD INSTALL --no-test-load .
 # R is not instrumented, so the runtime must be loaded ahead of it, with the
 # C++ library whose exceptions it intercepts. R never frees its heap at exit.
 runtime="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)"
-for kernels in best baseline; do
+for kernels in best avx2 baseline; do
   echo "== $kernels kernels"
   H2D2R_KERNELS=$kernels LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0 \
     UBSAN_OPTIONS=print_stacktrace=1 \

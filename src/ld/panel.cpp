@@ -7,8 +7,8 @@
 
 #include "ld/bed.h"
 #include "ld/calls_matrix.h"
+#include "model/dense.h"
 #include "model/low_rank.h"
-#include "model/stored.h"
 #include "parallel/tasks.h"
 
 namespace h2d2r {
@@ -74,7 +74,7 @@ Panel read_panel(const GenotypeTable& table, int threads) {
     });
     panel.ld = std::move(dosages);
   }
-  panel.ld = stored(std::move(panel.ld), threads);
+  panel.ld = stored_if_small(std::move(panel.ld), threads);
   return panel;
 }
 

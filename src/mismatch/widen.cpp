@@ -8,7 +8,7 @@
 #include "mismatch/own_scores.h"
 #include "model/adjusted.h"
 #include "model/conditioner.h"
-#include "model/stored.h"
+#include "model/dense.h"
 
 namespace h2d2r {
 namespace {
@@ -71,7 +71,7 @@ Widened widen(const Scores& scores, const Noise& noise,
   std::unique_ptr<Matrix> w = given.explained(1 / noise.tau);
   OwnScores own = heed_own_scores(scores, noise, *w, mu, signals);
   w = plus_diagonal(std::move(w), std::move(own.diagonal));
-  return {std::move(mu), stored(std::move(w), scores.threads),
+  return {std::move(mu), stored_if_small(std::move(w), scores.threads),
           std::move(own.signals)};
 }
 

@@ -1,7 +1,9 @@
 #include "model/dense.h"
 
 #include <algorithm>
+#include <numeric>
 
+#include "parallel/tasks.h"
 #include "simd/kernels.h"
 
 namespace h2d2r {
@@ -54,6 +56,29 @@ std::unique_ptr<DenseMatrix> DenseMatrix::scaled(
     }
   }
   return matrix;
+}
+
+std::unique_ptr<Matrix> stored_if_small(std::unique_ptr<Matrix> matrix,
+                                        int threads) {
+  constexpr int kLargest = 1500;
+  constexpr int kWidth = 24;
+  const int size = matrix->size();
+  if (size > kLargest) return matrix;
+  auto dense = std::make_unique<DenseMatrix>(size);
+  std::vector<int> columns(size);
+  std::iota(columns.begin(), columns.end(), 0);
+  run_ranges(size, kWidth, threads, [&](int begin, int end) {
+    matrix->read({&columns[begin], end - begin, begin, size - begin,
+                  dense->writable_column(begin) + begin,
+                  static_cast<std::size_t>(size)});
+    for (int k = begin; k < size; ++k) {
+      float* mirror = dense->writable_column(k);
+      for (int j = begin; j < std::min(end, k); ++j) {
+        mirror[j] = dense->writable_column(j)[k];
+      }
+    }
+  });
+  return dense;
 }
 
 }  // namespace h2d2r

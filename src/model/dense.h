@@ -39,6 +39,11 @@ class DenseMatrix final : public Matrix {
   FloatTable floats_;
 };
 
+// `matrix` itself or, if it is small enough that computing every entry once is
+// quicker than computing those that a fit asks for, a dense copy.
+std::unique_ptr<Matrix> stored_if_small(std::unique_ptr<Matrix> matrix,
+                                        int threads);
+
 }  // namespace h2d2r
 
 #endif

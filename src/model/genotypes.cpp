@@ -6,7 +6,6 @@
 
 #include "model/factor.h"
 #include "model/low_rank.h"
-#include "model/stored.h"
 #include "parallel/tasks.h"
 
 namespace h2d2r {
@@ -210,7 +209,7 @@ GenotypeSummary summarise_genotypes(const GenotypeTable& table,
                          people);
       }
     });
-    summary.ld = stored(std::move(ld), threads);
+    summary.ld = stored_if_small(std::move(ld), threads);
   } else {
     const int block = people <= 4096 ? people : 2048;
     const Factor factor(table.variants, block);

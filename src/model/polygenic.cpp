@@ -7,7 +7,7 @@
 
 #include "model/adjusted.h"
 #include "model/conditioner.h"
-#include "model/stored.h"
+#include "model/dense.h"
 
 namespace h2d2r {
 namespace {
@@ -147,7 +147,7 @@ std::optional<Polygenic> allow_polygenic(const Matrix& w,
       result.mu[j] -= row.dot(shrunk);
     }
   }
-  result.w = stored(minus(w, std::move(part)), threads);
+  result.w = stored_if_small(minus(w, std::move(part)), threads);
   return result;
 }
 

@@ -71,3 +71,11 @@ five_verdicts <- function() {
     position = stats::setNames(1000 * seq_len(120), colnames(R))
   )
 }
+
+expect_uniform <- function(ranks) {
+  for (i in seq_len(nrow(ranks))) {
+    expect_gt(chisq.test(tabulate(ceiling(8 * ranks[i, ]), 8))$p.value, 0.001)
+  }
+}
+
+brief <- h2d2_control(threads = 1, cl_mcse = 0.5, min_sweeps = 100)

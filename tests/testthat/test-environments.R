@@ -31,11 +31,16 @@ test_that("a fit is the same when a fork is first to load the package", {
   expect_identical(value_in_new_process(in_two_forks), list(expected, expected))
 })
 
-test_that("the baseline kernels agree with the fastest ones", {
+test_that("narrower kernels agree with the fastest ones", {
   expected <- eval(seeded_levels)
-  withr::local_envvar(H2D2R_KERNELS = "baseline")
-  expect_equal(h2d2r:::cpp_kernel_name(), "baseline")
-  expect_lt(max(abs(value_in_new_process(seeded_levels) - expected)), 0.05)
+  for (limit in c("avx2", "baseline")) {
+    withr::local_envvar(H2D2R_KERNELS = limit)
+    found <- value_in_new_process(bquote(
+      list(width = h2d2r:::cpp_kernel_width(), cl = .(seeded_levels))
+    ))
+    expect_lte(found$width, c(avx2 = 8, baseline = 4)[[limit]])
+    expect_lt(max(abs(found$cl - expected)), 0.05)
+  }
 })
 
 test_that("a knitted fit prints and plots, and shows no progress", {

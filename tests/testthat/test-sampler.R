@@ -58,14 +58,6 @@ rank_among_draws <- function(fit, theta, summaries) {
   (colSums(gaps < 0) + ties) / (nrow(gaps) + 1)
 }
 
-expect_uniform <- function(ranks) {
-  for (i in seq_len(nrow(ranks))) {
-    expect_gt(chisq.test(tabulate(ceiling(8 * ranks[i, ]), 8))$p.value, 0.001)
-  }
-}
-
-brief <- h2d2_control(threads = 1, cl_mcse = 0.5, min_sweeps = 100)
-
 test_that("true effects drawn from the prior have uniform ranks", {
   set.seed(1)
   root <- example_root(seq(400, 690, by = 10))
