@@ -128,7 +128,8 @@ joint_summary <- function(run) {
     studies = data.frame(
       study = studies, scores = fitted[1, ], regions_left_out = fitted[2, ],
       with_effect = count("effect"), no_effect = count("no effect"),
-      no_power = count("no power"), not_measured = count("not measured")
+      unclear = count("unclear"), no_power = count("no power"),
+      not_measured = count("not measured")
     ),
     learned = list(describe_overlap(shared), describe_run_sharing(shared))
   )

@@ -69,8 +69,10 @@
 #'     standardised `effect` for the lead's allele with a 95% interval from
 #'     `lower` to `upper`. An effect does not count if it is under two standard
 #'     errors and under 5%, per allele, of the signal's largest. `status`
-#'     is `"effect"` from a probability of 0.9, `"no effect"` up to 0.1, and
-#'     between them `"no power"` to tell. It is `"not measured"` if the causal
+#'     is `"effect"` from a probability of 0.9, and `"no effect"` up to 0.1.
+#'     Between them it is `"no power"` if the signal's largest effect would give
+#'     the study a z under 4, and otherwise `"unclear"`: the effect there is
+#'     small, and may be none. It is `"not measured"` if the causal
 #'     variant does not vary in the study, or has an r^2 under 0.1 with its
 #'     scores. A weaker cause in LD with the signal, which has no signal of its
 #'     own, adds to its effect.

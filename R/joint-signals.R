@@ -5,6 +5,10 @@ least_effect_share <- 0.05
 # The probability at which a verdict for or against is given.
 verdict_probability <- 0.9
 
+# A study has no power if an effect as large as the signal's largest would give
+# it a smaller z than this.
+powered_z <- 4
+
 # A study has not measured a signal if it holds less than this share of the
 # information that a score at the causal variant would give.
 least_information <- 0.1
@@ -22,7 +26,7 @@ add_joint_signals <- function(fit, sampled, loci, model, notable) {
   }, numeric(length(fit$pip)))
   information <- replace(matrix(information, length(fit$pip)), fit$observed, 1)
   drawn <- lapply(seq_along(leads), function(i) {
-    signal_draws(sampled, notable, found$owner == i, sign(r[, i]), model$gain,
+    signal_draws(sampled, notable, found$owner == i, r[, i], model$gain,
                  information)
   })
   ids <- names(fit$pip)
@@ -75,12 +79,16 @@ merged_columns <- function(ld, leads) {
 }
 
 # A signal's effect on each study, in the draws in which it has one among the
-# variants that are its `own`. `signs` turn each to the lead's allele.
-signal_draws <- function(sampled, notable, own, signs, gain, information) {
+# variants that are its `own`. Of several, it is the one that its lead tags
+# most; `r` is their LD.
+signal_draws <- function(sampled, notable, own, r, gain, information) {
   held <- which(own[notable$variant])
   if (length(held) == 0) {
     return(list())
   }
+  tagged <- sampled$draws$theta[notable$entry[held]] * r[notable$variant[held]]
+  held <- held[order(-abs(tagged))]
+  held <- held[!duplicated(notable$draw[held])]
   entry <- notable$entry[held]
   variant <- notable$variant[held]
   theta <- if (is.null(sampled$by_study)) {
@@ -91,12 +99,11 @@ signal_draws <- function(sampled, notable, own, signs, gain, information) {
   size <- abs(theta) / pmax(gain[variant, , drop = FALSE], 1e-12)
   largest <- size[cbind(seq_along(entry), max.col(size, "first"))]
   acts <- abs(theta) > negligible_z | size > least_effect_share * largest
-  draw <- notable$draw[held]
-  acts <- rowsum(acts + 0, draw) > 0
-  theta <- rowsum(theta * signs[variant], draw)
+  theta <- theta * sign(r[variant])
   counts <- tabulate(sampled$by_study$pattern[entry] %||% 2L)
   list(
     theta = theta, acts = colMeans(acts),
+    expected_z = colMeans(largest * gain[variant, , drop = FALSE]),
     information = colMeans(information[variant, , drop = FALSE]),
     opposed = mean(rowSums(acts & theta > 0) & rowSums(acts & theta < 0)) >=
       verdict_probability,
@@ -122,6 +129,7 @@ joint_effect_table <- function(drawn, leads, fit) {
   measured[is.na(measured)] <- c(t(fit$observed[leads, ]))[is.na(measured)]
   probability <- replace(by_row(function(x) x$acts), !measured, NA)
   status <- rep("no power", length(probability))
+  status[by_row(function(x) x$expected_z) >= powered_z] <- "unclear"
   status[probability >= verdict_probability] <- "effect"
   status[probability <= 1 - verdict_probability] <- "no effect"
   unit <- replace(rep(1 / sqrt(fit$n), length(leads)), !measured, NA)

@@ -5,11 +5,11 @@
 #' [plot_locus()] explains the other marks, and adds genes and loops.
 #'
 #' A triangle is an effect, and points up if the lead's allele raises the trait.
-#' A ring is no effect, a question mark no power to tell, and a dash a signal
-#' that the study has not measured; [h2d2_joint()] defines them. A signal
-#' without a set is grey and named S and its number. Its marks hold if it is
-#' real, which `fit$signals` gives the probability of. The likeliest such
-#' signals are drawn, up to six columns in all.
+#' A ring is no effect, a crossed ring an unclear one, a question mark no power
+#' to tell, and a dash a signal that the study has not measured; [h2d2_joint()]
+#' defines them. A signal without a set is grey and named S and its number. Its
+#' marks hold if it is real, which `fit$signals` gives the probability of. The
+#' likeliest such signals are drawn, up to six columns in all.
 #'
 #' @inheritSection plot_locus Changing a plot
 #' @inheritParams plot.h2d2
@@ -128,10 +128,11 @@ study_rows_layout <- function(count) {
 
 # Shapes differ, so that colour is left to tell the sets.
 signal_marks <- data.frame(
-  status = c("effect +", "effect -", "no effect", "no power", "not measured"),
-  label = c("Effect, positive", "Effect, negative", "No effect", "No power",
-            "Not measured"),
-  shape = c(24, 25, 1, utf8ToInt("?-")), size = c(2.8, 2.8, 2.8, 3, 5)
+  status = c("effect +", "effect -", "no effect", "unclear", "no power",
+             "not measured"),
+  label = c("Effect, positive", "Effect, negative", "No effect",
+            "Small or no effect", "No power", "Not measured"),
+  shape = c(24, 25, 1, 10, utf8ToInt("?-")), size = c(2.8, 2.8, 2.8, 2.8, 3, 5)
 )
 
 # A mark for each signal and study, level with the study's associations.

@@ -49,6 +49,7 @@ column_meanings <- c(
   regions_left_out = "Number of regions that were fitted without the study.",
   with_effect = "Number of signals that act in the study.",
   no_effect = "Number of signals that do not act in the study.",
+  unclear = "Number of signals whose effect in the study is small or none.",
   no_power = "Number of signals for which the study is too weak to tell.",
   not_measured = "Number of signals whose variants the study lacks.",
   note = "The region's error or warnings."

@@ -85,8 +85,10 @@ the signal is real, it has the \code{probability} that it acts there, and its
 standardised \code{effect} for the lead's allele with a 95\% interval from
 \code{lower} to \code{upper}. An effect does not count if it is under two standard
 errors and under 5\%, per allele, of the signal's largest. \code{status}
-is \code{"effect"} from a probability of 0.9, \code{"no effect"} up to 0.1, and
-between them \code{"no power"} to tell. It is \code{"not measured"} if the causal
+is \code{"effect"} from a probability of 0.9, and \code{"no effect"} up to 0.1.
+Between them it is \code{"no power"} if the signal's largest effect would give
+the study a z under 4, and otherwise \code{"unclear"}: the effect there is
+small, and may be none. It is \code{"not measured"} if the causal
 variant does not vary in the study, or has an r^2 under 0.1 with its
 scores. A weaker cause in LD with the signal, which has no signal of its
 own, adds to its effect.

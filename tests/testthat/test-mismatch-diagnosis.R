@@ -188,6 +188,8 @@ sets_under <- function(harm) {
     causal <- sample(500, 3)
     input <- harm(list(z = z_on(root, effects_at(500, causal, c(20, -8, 7))),
                        R = crossprod(root), n = 1e5))
+    # Otherwise Monte Carlo error decides the edge of a broad set.
+    input$control <- h2d2_control(cl_mcse = 0.005, progress = FALSE)
     tryCatch({
       sets <- suppressWarnings(do.call(h2d2_rss, input))$sets$cs
       vapply(sets, function(set) any(set %in% causal), NA)
