@@ -66,7 +66,8 @@
 #' `b = "hess"` are for one study.
 #'
 #' **Overlap** is estimated from up to 200 windows of 250 variants that two
-#' studies measured, in or outside `regions`, and without significant signals.
+#' studies measured, in or outside `regions`. Windows without a significant
+#' signal come first, and the others have theirs taken out.
 #' Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
 #' effects make the scores covary in proportion to the eigenvalue, and shared
 #' people add a constant. That intercept is the estimate. Between studies with
@@ -83,6 +84,18 @@
 #' each, named `trait:chr`. QC judges each variant once, by its strongest row
 #' and without its standard error. The file must hold every tested variant, not
 #' only the significant ones.
+#'
+#' @section Chromosome X and other species:
+#' X is fitted like an autosome, with the sexes pooled in the panel's LD and
+#' frequencies. A haploid call counts as homozygous, so males are 0 or 2, and
+#' the study should have coded them so too. The pseudo-autosomal regions are
+#' part of X. The Hardy-Weinberg filter is skipped on X, Y and MT.
+#'
+#' Any diploid species works, with any names for its chromosomes;
+#' [read_sumstats()] says when 23 to 26 are taken for PLINK's codes. The MHC's
+#' place is fitted if the panel has a chromosome numbered above 22, or longer
+#' ones than humans do. For any other species, pass `exclude = NULL`. Inbred
+#' lines, and sex chromosomes with other names, need `min_hwe_p = 0`.
 #'
 #' @section The paper's settings:
 #' ```
@@ -279,7 +292,7 @@ drop_excluded <- function(state, exclude, panel) {
     return(state)
   }
   is_mhc <- is.character(exclude) && identical(toupper(exclude), "MHC")
-  if (is_mhc && !looks_human(panel$variants$chr)) {
+  if (is_mhc && !fits_human_genome(panel$variants$chr, panel$variants$pos)) {
     return(state)
   }
   if (is_mhc) exclude <- data.frame(chr = 6, start = 25e6, end = 34e6)

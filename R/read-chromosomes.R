@@ -21,6 +21,18 @@ normalize_chr_like <- function(x, others) {
 # Of chromosome names that are normalised.
 looks_human <- function(chr) !any(distinct_values(chr) %in% 23:98)
 
+# The longest of each human autosome in any build, in Mb.
+autosome_lengths <- c(250, 244, 202, 200, 183, 173, 161, 147, 151, 136, 136,
+                      134, 116, 108, 103, 97, 85, 81, 64, 67, 49, 52)
+
+# Also tells species with fewer chromosomes, such as mice, by their lengths. A
+# few stray positions do not count.
+fits_human_genome <- function(chr, pos) {
+  rows <- spaced_rows(length(chr), 1e5)
+  beyond <- pos[rows] > 1e6 * autosome_lengths[match(chr[rows], 1:22)]
+  looks_human(chr) && mean(beyond %in% TRUE) < 1e-3
+}
+
 plain_chr <- function(name) {
   name <- sub("^chr(om(osome)?)?[ _]?", "", trimws(name), ignore.case = TRUE)
   # RefSeq's names for the human ones.

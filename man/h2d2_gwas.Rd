@@ -153,7 +153,8 @@ run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{prevale
 \code{b = "hess"} are for one study.
 
 \strong{Overlap} is estimated from up to 200 windows of 250 variants that two
-studies measured, in or outside \code{regions}, and without significant signals.
+studies measured, in or outside \code{regions}. Windows without a significant
+signal come first, and the others have theirs taken out.
 Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
 effects make the scores covary in proportion to the eigenvalue, and shared
 people add a constant. That intercept is the estimate. Between studies with
@@ -172,6 +173,20 @@ the variants. A trait with results on several chromosomes has a region on
 each, named \code{trait:chr}. QC judges each variant once, by its strongest row
 and without its standard error. The file must hold every tested variant, not
 only the significant ones.
+}
+
+\section{Chromosome X and other species}{
+
+X is fitted like an autosome, with the sexes pooled in the panel's LD and
+frequencies. A haploid call counts as homozygous, so males are 0 or 2, and
+the study should have coded them so too. The pseudo-autosomal regions are
+part of X. The Hardy-Weinberg filter is skipped on X, Y and MT.
+
+Any diploid species works, with any names for its chromosomes;
+\code{\link[=read_sumstats]{read_sumstats()}} says when 23 to 26 are taken for PLINK's codes. The MHC's
+place is fitted if the panel has a chromosome numbered above 22, or longer
+ones than humans do. For any other species, pass \code{exclude = NULL}. Inbred
+lines, and sex chromosomes with other names, need \code{min_hwe_p = 0}.
 }
 
 \section{The paper's settings}{

@@ -66,11 +66,17 @@ test_that("the panel's size is passed on unless its LD is to be trusted", {
 
 test_that("another species keeps the stretch where humans have the MHC", {
   set.seed(3)
-  panel <- read_plink(local_plink(
-    grouped_calls(200, rep(1, 4)), chr = c(6, 6, 29, 29), id = letters[1:4],
-    pos = c(26e6, 33e6, 1e6, 2e6)
-  ))
-  expect_equal(nrow(quietly(h2d2_gwas(sumstats_for(panel, 1), panel))$qc), 0)
+  dropped <- function(chr, pos) {
+    panel <- read_plink(local_plink(
+      grouped_calls(200, rep(1, 4)), chr = c(6, 6, chr, chr), id = letters[1:4],
+      pos = c(26e6, 33e6, pos - 1e6, pos)
+    ))
+    nrow(quietly(h2d2_gwas(sumstats_for(panel, 1), panel))$qc)
+  }
+  # Cattle have more chromosomes, and mice a longer 14th.
+  expect_equal(dropped(29, 2e6), 0)
+  expect_equal(dropped(14, 124e6), 0)
+  expect_equal(dropped(14, 107e6), 2)
 })
 
 test_that("the MHC is skipped with a message, unless asked for", {
