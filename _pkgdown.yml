@@ -28,3 +28,16 @@ reference:
 
 - title: Simulate and compare
   contents: [simulate_locus, evaluate_fit, compare_susie]
+
+articles:
+- title: Fine-map one locus
+  navbar: ~
+  contents: [h2d2r, susie, reference-ld]
+
+- title: Fine-map a study
+  navbar: Studies
+  contents: [genome-wide, qtl, joint, biology]
+
+- title: How it works, and how well
+  navbar: Method
+  contents: [method, accuracy, performance]

@@ -8,6 +8,21 @@
 \description{
 Fine-maps loci from genome-wide association and quantitative trait locus studies under the heritability-induced Dirichlet decomposition (h2-D2) prior of Li, Sham and Zhang (2024) \doi{10.1016/j.ajhg.2023.12.007}. Takes summary statistics or individual data through the interface of 'susieR', samples the full posterior, reports its Monte Carlo error, and allows for error in reference-panel linkage disequilibrium.
 }
+\section{Where to start}{
+\tabular{lll}{
+   You have \tab Call \tab Vignette \cr
+   One locus \tab \code{\link[=h2d2_rss]{h2d2_rss()}}, \code{\link[=h2d2_ss]{h2d2_ss()}}, \code{\link[=h2d2]{h2d2()}} \tab \code{h2d2r}, \code{susie} \cr
+   A GWAS file and a panel \tab \code{\link[=h2d2_gwas]{h2d2_gwas()}} \tab \code{genome-wide} \cr
+   Genotypes and molecular traits \tab \code{\link[=h2d2_qtl]{h2d2_qtl()}} \tab \code{qtl} \cr
+   Several ancestries or traits \tab \code{\link[=h2d2_joint]{h2d2_joint()}} \tab \code{joint} \cr
+   Results to interpret \tab \code{\link[=colocalize]{colocalize()}}, \code{\link[=target_genes]{target_genes()}} \tab \code{biology} \cr
+}
+
+
+\code{vignette("method", "h2d2r")} states the model. Equation numbers in the help
+pages refer to the paper above.
+}
+
 \author{
 \strong{Maintainer}: h2d2r authors \email{maintainers@h2d2r.invalid}
 
