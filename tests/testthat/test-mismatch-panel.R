@@ -86,15 +86,19 @@ test_that("a polygenic background is measured, and gives fewer false sets", {
   set.seed(1)
   root <- example_root(seq(1, 930, by = 2))
   R <- crossprod(root)
-  outcome <- replicate(12, {
-    z <- z_on(root, rnorm(ncol(R), sd = 0.8))
-    fit <- h2d2_rss(z, R, 1e5)
-    c(length(fit$sets$cs), fit$h2_polygenic * 1e5 / ncol(R),
-      length(h2d2_rss(z, R, 1e5, polygenic = FALSE)$sets$cs))
-  })
-  expect_lt(sum(outcome[1, ]), sum(outcome[3, ]) * 0.75)
+  scores <- function(sd) {
+    replicate(12, z_on(root, rnorm(ncol(R), sd = sd)), simplify = FALSE)
+  }
+  measured <- vapply(scores(0.5), function(z) {
+    h2d2_rss(z, R, 1e5)$h2_polygenic * 1e5 / ncol(R)
+  }, 0)
   # A third of the true variance is allowed for.
-  expect_equal(3 * median(outcome[2, ]), 0.64, tolerance = 0.6)
+  expect_equal(3 * median(measured), 0.25, tolerance = 0.6)
+  sets <- vapply(scores(0.8), function(z) {
+    c(length(h2d2_rss(z, R, 1e5)$sets$cs),
+      length(h2d2_rss(z, R, 1e5, polygenic = FALSE)$sets$cs))
+  }, c(0, 0))
+  expect_lt(sum(sets[1, ]), sum(sets[2, ]) * 0.75)
 })
 
 test_that("the polygenic likelihood is that of integrating the effects out", {
