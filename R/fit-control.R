@@ -13,9 +13,10 @@
 #' @param cl_mcse Number. The largest Monte Carlo standard error to accept.
 #' @param max_sweeps Whole number. The most sweeps for each chain, warm-up
 #'   included. A fit that stops here warns and is marked as not converged.
+#'   `NULL` follows `cl_mcse` and `chains`, and with their defaults is 50,000.
 #' @param ... Must be empty.
 #' @param min_sweeps Whole number. The fewest sweeps for each chain after
-#'   warm-up.
+#'   warm-up. `NULL` follows them too, and with their defaults is 200.
 #' @param progress `TRUE` or `FALSE`. Whether a fit that takes more than two
 #'   seconds reports its progress. By default it does, except in a knitted
 #'   document.

@@ -73,7 +73,8 @@
 #' @return An [h2d2 fit][h2d2-fit].
 #' @references Li, Sham and Zhang (2024), \doi{10.1016/j.ajhg.2023.12.007}.
 #'   Equation numbers refer to it.
-#' @seealso [h2d2()] for individual data, [h2d2_gwas()] for a whole genome.
+#' @seealso [h2d2()] for individual data, [h2d2_gwas()] for a whole genome, and
+#'   [h2d2_joint()] for several ancestries or traits.
 #' @examples
 #' fit <- h2d2_rss(fam118a$z, cor(fam118a$X), n = 358)
 #' summary(fit)

@@ -122,7 +122,7 @@
 #' @param ... Named arguments for [h2d2_rss()], such as `coverage`, `control`
 #'   and `observed_only`, or for [harmonize()], such as `match_by`. `R_finite`
 #'   defaults to the panel's size, unless `R_mismatch` is `"none"`; set it to
-#'   `NULL` if the panel is the GWAS's own sample.
+#'   `FALSE` if the panel is the GWAS's own sample.
 #' @param prior_weights `NULL`, or a data frame or file of prior weights, which
 #'   count relative to others in the region: a column `weight` or PolyFun's
 #'   `SNPVAR`, with `id` (`SNP`) or with `chr` and `pos` (`BP`). A variant that

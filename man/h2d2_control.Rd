@@ -23,12 +23,13 @@ else 2. A forked process, as in \code{\link[parallel:mclapply]{parallel::mclappl
 \item{cl_mcse}{Number. The largest Monte Carlo standard error to accept.}
 
 \item{max_sweeps}{Whole number. The most sweeps for each chain, warm-up
-included. A fit that stops here warns and is marked as not converged.}
+included. A fit that stops here warns and is marked as not converged.
+\code{NULL} follows \code{cl_mcse} and \code{chains}, and with their defaults is 50,000.}
 
 \item{...}{Must be empty.}
 
 \item{min_sweeps}{Whole number. The fewest sweeps for each chain after
-warm-up.}
+warm-up. \code{NULL} follows them too, and with their defaults is 200.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}. Whether a fit that takes more than two
 seconds reports its progress. By default it does, except in a knitted

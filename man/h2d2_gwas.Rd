@@ -43,7 +43,7 @@ of any in \code{sumstats}.}
 \item{...}{Named arguments for \code{\link[=h2d2_rss]{h2d2_rss()}}, such as \code{coverage}, \code{control}
 and \code{observed_only}, or for \code{\link[=harmonize]{harmonize()}}, such as \code{match_by}. \code{R_finite}
 defaults to the panel's size, unless \code{R_mismatch} is \code{"none"}; set it to
-\code{NULL} if the panel is the GWAS's own sample.}
+\code{FALSE} if the panel is the GWAS's own sample.}
 
 \item{prior_weights}{\code{NULL}, or a data frame or file of prior weights, which
 count relative to others in the region: a column \code{weight} or PolyFun's

@@ -142,5 +142,6 @@ Li, Sham and Zhang (2024), \doi{10.1016/j.ajhg.2023.12.007}.
 Equation numbers refer to it.
 }
 \seealso{
-\code{\link[=h2d2]{h2d2()}} for individual data, \code{\link[=h2d2_gwas]{h2d2_gwas()}} for a whole genome.
+\code{\link[=h2d2]{h2d2()}} for individual data, \code{\link[=h2d2_gwas]{h2d2_gwas()}} for a whole genome, and
+\code{\link[=h2d2_joint]{h2d2_joint()}} for several ancestries or traits.
 }

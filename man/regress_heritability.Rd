@@ -36,8 +36,8 @@ errors are much too small. The default is a jackknife that leaves out one
 block at a time. Its t test counts only as many blocks as effectively carry
 the annotation, which keeps rare and clumped annotations calibrated; one
 that lies in a single block gets no standard error. Blocks are the run's
-regions or, where these overlap as in a QTL run, the regions of each 5 Mb. A
-single fit is one block and has only ordinary errors.
+regions or, where these overlap as in a QTL run, the regions of each 5 Mb.
+There must be at least five, so a single fit needs \code{se = "ordinary"}.
 
 Posterior effects are shrunk towards a prior that ignores the annotations,
 so the coefficients understate the true differences in heritability.
