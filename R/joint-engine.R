@@ -108,9 +108,13 @@ joint_sources <- function(loci, overlap, options) {
     if (!is_mixed[k]) sources[[k]] <- own else if (has_gaps) release_likelihood(own)
   }
   is_exact <- vapply(loci, function(x) x$mismatch$verdict != "widened", NA)
+  twins <- same_ld(loci)
   for (k in which(is_mixed)) {
-    residual <- residual_locus(loci[[k]], mixing[k, ], completed,
-                               all(is_exact[mixing[k, ] != 0]))
+    parts <- mixing[k, ] != 0
+    residual <- residual_locus(
+      loci[[k]], mixing[k, ], completed, all(is_exact[parts]),
+      one_ld = all(twins[parts] == twins[k])
+    )
     sources[[k]] <- likelihood_of(residual, options$polygenic)
   }
   for (k in seq_along(loci)) sources[[k]]$mixing <- mixing[k, ]

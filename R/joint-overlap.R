@@ -49,16 +49,23 @@ check_overlap <- function(overlap) {
 }
 
 # The correlation about zero of independent null scores, with a column for each
-# study. Noisy estimates are drawn towards their mean (Ledoit and Wolf 2004).
+# study.
 null_correlation <- function(scores) {
   estimate <- stats::cov2cor(crossprod(scores) + diag(ncol(scores)))
-  pairs <- estimate[upper.tri(estimate)]
-  noise <- sum((1 - pairs^2)^2) / max(nrow(scores), 1) *
-    max(1 - 3 / length(pairs), 0)
+  is_pair <- upper.tri(estimate)
+  possible_overlap(
+    drawn_to_mean(estimate, is_pair, 1 / sqrt(max(nrow(scores), 1)))
+  )
+}
+
+# Draws noisy correlations towards their mean (Ledoit and Wolf 2004). `is_pair`
+# picks them from the upper triangle, and `se` is their standard error at zero.
+drawn_to_mean <- function(estimate, is_pair, se) {
+  pairs <- estimate[is_pair]
+  noise <- sum(((1 - pairs^2) * se)^2) * max(1 - 3 / length(pairs), 0)
   kept <- max(1 - noise / max(sum((pairs - mean(pairs))^2), 1e-12), 0)
-  estimate <- kept * estimate + (1 - kept) * mean(pairs)
-  diag(estimate) <- 1
-  possible_overlap(estimate)
+  estimate[is_pair] <- kept * pairs + (1 - kept) * mean(pairs)
+  replace(estimate, t(is_pair), t(estimate)[t(is_pair)])
 }
 
 # An estimate, drawn towards zero until no study repeats the others.
@@ -158,7 +165,7 @@ completed_scores <- function(locus, widened, size) {
 
 # The locus of what is left of one study's scores, given the `shares` of every
 # study's `completed` scores.
-residual_locus <- function(locus, shares, completed, is_exact) {
+residual_locus <- function(locus, shares, completed, is_exact, one_ld) {
   total <- function(field, power) {
     parts <- Map(function(scores, share) share^power * scores[[field]],
                  completed, shares)
@@ -166,11 +173,13 @@ residual_locus <- function(locus, shares, completed, is_exact) {
   }
   locus$mu <- total("mu", 1)
   locus$own <- total("error", 2)
-  if (is_exact) {
+  if (is_exact && one_ld) {
     locus$signals <- cpp_pilot_signals(locus)
     return(locus)
   }
-  locus <- diagnose_scores(locus, locus$mismatch$panel_size)
+  # For the others' scores, this study's LD is at best a panel's.
+  people <- locus$mismatch$panel_size %||% if (!one_ld) locus$n
+  locus <- diagnose_scores(locus, people)
   locus$signals <- locus$diagnosis$signals
   locus
 }
