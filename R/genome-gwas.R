@@ -62,17 +62,19 @@
 #' and take the name and effect allele of the first study that has them. Blocks
 #' are cut only where every panel allows; with stored LD, wherever any store's
 #' matrices meet. A study that does not fit its reference is left out of the
-#' run, or of a region, with a warning. `prune`, `dentist`, `prevalence` and
-#' `b = "hess"` are for one study.
+#' run, or of a region, with a warning. `prune`, `dentist`, `case_fraction`,
+#' `prevalence` and `b = "hess"` are for one study.
 #'
 #' **Overlap** is estimated from up to 200 windows of 250 variants that two
 #' studies measured, in or outside `regions`. Windows without a significant
 #' signal come first, and the others have theirs taken out.
 #' Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
 #' effects make the scores covary in proportion to the eigenvalue, and shared
-#' people add a constant. That intercept is the estimate. Between studies with
-#' different references, one within three standard errors of zero is taken as
-#' zero.
+#' people add a constant. That intercept is the estimate. Among studies with one
+#' reference, noisy estimates are drawn towards their mean. Between others, one
+#' within three standard errors of zero is taken as zero, and none is made if
+#' their allele frequencies differ by more than [harmonize()]'s default
+#' `max_fst` allows.
 #'
 #' **Sharing** is learned as by [learn_sharing()], from a first fit of up to 50
 #' regions with a significant score. `out_dir` keeps both for a resumed run.
@@ -181,7 +183,7 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
            settings = gwas_settings(settings, genome), prune = prune,
            dentist = dentist)
     } else {
-      refuse_thinning(prune, dentist)
+      refuse_single_settings(list(prune = prune, dentist = dentist))
       joint_gwas_shared(panels, settings, overlap, sharing)
     }
     out_dir <- as_out_dir(out_dir)

@@ -4,8 +4,8 @@
 # The part of `shared` that joint runs of both kinds have.
 joint_shared <- function(kind, studies, settings, overlap, sharing) {
   names <- names(studies)
-  # This refuses what a joint fit does not take.
-  joint_options(settings, names, paste0("A joint run of h2d2_", kind))
+  refuse_single_settings(settings)
+  joint_options(settings, names, paste0("h2d2_", kind))
   shared <- list(kind = kind, studies = studies, settings = settings)
   if (!is.null(overlap)) shared$overlap <- as_overlap(overlap, names)
   are_traits <- kind == "gwas" && all(same_reference(shared) == 1)
@@ -25,10 +25,13 @@ joint_inputs <- function(shared) {
   }
 }
 
-refuse_thinning <- function(prune, dentist) {
-  if (!is.null(prune) || dentist) {
-    stop_h2d2("bad_argument", "`prune` and `dentist` are for one study, since ",
-              "each study has its own proxies. Leave them out.")
+refuse_single_settings <- function(settings) {
+  single <- c("prune", "dentist", "case_fraction", "prevalence")
+  given <- Filter(function(x) length(x) && !isFALSE(x), settings)
+  given <- intersect(single, names(given))
+  if (length(given)) {
+    stop_h2d2("bad_argument", "`", given[1], "` is for one study. Leave it ",
+              "out of a run of several.")
   }
 }
 

@@ -56,7 +56,12 @@ describe_overlap <- function(shared) {
     return(paste("Overlap is the correlation of each phenotype's residuals,",
                  "through the people that studies share."))
   }
-  pairs <- which(upper.tri(overlap), arr.ind = TRUE)
+  if (length(overlap) == 1) {
+    return("One study has no overlap.")
+  }
+  is_apart <- is.na(shared$overlap_se %||% 0)
+  pairs <- which(upper.tri(overlap) & !is_apart, arr.ind = TRUE)
+  apart <- which(upper.tri(overlap) & is_apart, arr.ind = TRUE)
   pairs <- pairs[order(-abs(overlap[pairs])), , drop = FALSE]
   shown <- utils::head(pairs, 10)
   se <- shared$overlap_se[shown]
@@ -65,15 +70,20 @@ describe_overlap <- function(shared) {
            if (is.null(se)) "as given:" else "as estimated:"),
     paste0(
       study_pairs(overlap, shown), ": ", round(overlap[shown], 2),
-      if (!is.null(se)) sprintf(" (standard error %.2f)", se), recycle0 = TRUE
+      if (is.null(se)) "" else sprintf(" (standard error %.2f)", se),
+      recycle0 = TRUE
     ),
-    if (nrow(pairs) > 10) paste("and", nrow(pairs) - 10, "smaller ones")
+    if (nrow(pairs) > 10) paste("and", nrow(pairs) - 10, "smaller ones"),
+    if (nrow(apart)) {
+      paste0(enumerate(study_pairs(overlap, apart)),
+             ": 0, as they differ in ancestry or one was left out")
+    }
   )
 }
 
 study_pairs <- function(overlap, pairs) {
   studies <- rownames(overlap)
-  paste(studies[pairs[, 1]], "and", studies[pairs[, 2]], recycle0 = TRUE)
+  paste(studies[pairs[, 1]], "with", studies[pairs[, 2]], recycle0 = TRUE)
 }
 
 describe_run_sharing <- function(shared) {

@@ -145,7 +145,7 @@ new_run <- function(study, results, qc) {
         max_abs_z = as.vector(tapply(
           abs(variants$z[scored]), factor(owner[scored], seq_along(sizes)), max
         )),
-        fitted[-1]
+        fitted[-1], check.names = FALSE
       ),
       qc = qc,
       signals = run_signals(study, results, prefixes, variants, rows,

@@ -68,7 +68,7 @@ own_arguments <- function(arguments, study, studies) {
   own
 }
 
-own_column <- function(field, k) paste0(field, "@", k)
+own_column <- function(field, k) paste0(field, "@", k, recycle0 = TRUE)
 
 # Study k's own table. `row` is each variant's in the union, and `turned` marks
 # those whose other allele its reference counts.

@@ -30,17 +30,23 @@ estimate_fst <- function(eaf, alt_freq) {
   stats::quantile(ratio, 0.8, names = FALSE) / stats::qchisq(0.8, 1)
 }
 
+# Variants in LD share their sampling error, so one locus can have many times
+# the expected amount.
+are_other_ancestries <- function(fst, sizes, limit) {
+  isTRUE(fst > limit + 10 * sampling_fst(sizes))
+}
+
+sampling_fst <- function(sizes) sum(1 / (4 * sizes), na.rm = TRUE)
+
 check_panel_fits <- function(eaf, alt_freq, n, people, limit) {
   fst <- estimate_fst(eaf, alt_freq)
   sizes <- c(people, stats::median(n, na.rm = TRUE))
-  sampling <- sum(1 / (4 * sizes), na.rm = TRUE)
-  # Variants in LD share their sampling error, so one locus can have many times
-  # the expected amount.
-  if (isTRUE(fst > limit + 10 * sampling)) {
+  if (are_other_ancestries(fst, sizes, limit)) {
     stop_h2d2(
       "panel_misfit", "The panel does not fit the study: their allele ",
       "frequencies differ as those of different ancestries do (Fst is about ",
-      signif(fst - sampling, 2), "; within Europe it is near 0.01 at most). ",
+      signif(fst - sampling_fst(sizes), 2),
+      "; within Europe it is near 0.01 at most). ",
       "Its LD would give false credible sets. Use a panel of the study's ",
       "ancestry. If the frequencies are not the study's own, remove them; to ",
       "go on regardless, pass `max_fst = Inf`."

@@ -56,7 +56,8 @@ member_table <- function(run) {
   )
   data.frame(
     sets[c("cs", "region")], cs_size = sets$size, cs_cl = sets$cl,
-    take_rows(run$variants[intersect(columns, names(run$variants))], rows)
+    take_rows(run$variants[intersect(columns, names(run$variants))], rows),
+    check.names = FALSE
   )
 }
 

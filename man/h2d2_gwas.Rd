@@ -149,17 +149,19 @@ genome build and strand. Their variants are matched by position and alleles,
 and take the name and effect allele of the first study that has them. Blocks
 are cut only where every panel allows; with stored LD, wherever any store's
 matrices meet. A study that does not fit its reference is left out of the
-run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{prevalence} and
-\code{b = "hess"} are for one study.
+run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{case_fraction},
+\code{prevalence} and \code{b = "hess"} are for one study.
 
 \strong{Overlap} is estimated from up to 200 windows of 250 variants that two
 studies measured, in or outside \code{regions}. Windows without a significant
 signal come first, and the others have theirs taken out.
 Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
 effects make the scores covary in proportion to the eigenvalue, and shared
-people add a constant. That intercept is the estimate. Between studies with
-different references, one within three standard errors of zero is taken as
-zero.
+people add a constant. That intercept is the estimate. Among studies with one
+reference, noisy estimates are drawn towards their mean. Between others, one
+within three standard errors of zero is taken as zero, and none is made if
+their allele frequencies differ by more than \code{\link[=harmonize]{harmonize()}}'s default
+\code{max_fst} allows.
 
 \strong{Sharing} is learned as by \code{\link[=learn_sharing]{learn_sharing()}}, from a first fit of up to 50
 regions with a significant score. \code{out_dir} keeps both for a resumed run.

@@ -15,14 +15,16 @@ test_that("a joint run finds shared and specific signals", {
 
 test_that("a region's fit is h2d2_joint()'s", {
   data <- local_ancestries()
-  run <- ancestry_run(data, z_method = c(B = "score"), n = c(A = 5e4))
+  run <- ancestry_run(data, z_method = c(B = "score"), n = c(A = 5e4),
+                      control = h2d2_control(cl_mcse = 0.004))
   fit <- region_fit(run, "1-1")
   expect_equal(unname(fit$pip), run$variants$pip[1:40])
   names <- run$variants$variant[1:40]
   alone <- h2d2_joint(
     lapply(data$sumstats, function(x) setNames(x$z[1:40], names)),
     X = lapply(data$calls, function(x) x[, 1:40]), n = c(5e4, 1e5),
-    z_method = c("wald", "score"), sharing = run$sharing
+    z_method = c("wald", "score"), sharing = run$sharing,
+    control = h2d2_control(cl_mcse = 0.004)
   )
   expect_equal(fit$n, c(A = 5e4, B = 1e5))
   expect_equal(is.finite(fit$df), c(A = TRUE, B = FALSE))
@@ -48,7 +50,8 @@ test_that("results do not depend on the allele that a reference counts", {
                       R_finite = 500)
   expect_equal(run$variants$z_B, plain$variants$z_B)
   expect_lt(max(abs(run$variants$pip - plain$variants$pip)), 0.05)
-  expect_equal(run$effects$status, plain$effects$status)
+  expect_setequal(paste(run$signals$lead, run$signals$acts_in),
+                  paste(plain$signals$lead, plain$signals$acts_in))
 })
 
 test_that("the variants are the union, and a study may lack a region", {
@@ -100,7 +103,7 @@ test_that("slips in a joint call are explained", {
                "Study B: .*no such file")
   expect_error(run(n = c(C = 100)), "`n` has no entry")
   expect_error(run(prune = 0.9), "for one study")
-  expect_error(run(prevalence = 0.1, case_fraction = 0.5), "joint run")
+  expect_error(run(prevalence = 0.1, case_fraction = 0.5), "for one study")
   expect_error(run(overlap = 2), "`overlap`")
   expect_error(run(sumstats = data$sumstats$A, panels = data$panels$A,
                    overlap = 0), "several studies")
@@ -129,6 +132,37 @@ test_that("blocks are cut only where every panel allows", {
   run <- quietly(h2d2_gwas(sumstats, panels, observed_only = TRUE, overlap = 0,
                            R_mismatch = "none"))
   expect_equal(run$regions$end, c(120, 240) * 1000)
+})
+
+test_that("regions lie within a matrix of every store", {
+  data <- local_ancestries()
+  store <- function(panel, blocks, env = parent.frame()) {
+    folder <- withr::local_tempdir(.local_envir = env)
+    for (rows in blocks) {
+      stem <- file.path(folder, rows[1])
+      write(ld_matrix(panel, rows), paste0(stem, ".txt"), length(rows))
+      lines <- paste(1, panel$variants$id, 0, panel$variants$pos, "A G")
+      writeLines(lines[rows], paste0(stem, ".bim"))
+    }
+    data.frame(file = dir(folder, "txt$", full.names = TRUE), counted = "alt")
+  }
+  stores <- list(store(data$panels$A, list(1:20, 21:80)),
+                 store(data$panels$B, list(1:60, 61:80)))
+  run <- ancestry_run(data, panels = stores, regions = NULL)
+  expect_equal(run$regions$n_variants, c(20, 40, 20))
+  expect_setequal(run$sets$lead, c("v1_10", "v1_30", "v1_70"))
+})
+
+test_that("a signal that spans two regions has one set", {
+  data <- local_ancestries()
+  cut <- joint_positions()[25]
+  regions <- data.frame(chr = 1, start = c(1, cut + 1), end = c(cut, 1e6))
+  turned <- local_turned_panel(data$calls$A, 22:28)
+  run <- ancestry_run(data, sumstats = rev(data$sumstats), regions = regions,
+                      panels = list(data$panels$B, turned))
+  expect_equal(run$sets$lead[order(run$sets$start)],
+               c("v1_10", "v1_30", "v1_70"))
+  expect_equal(run$effects$lead, rep(run$signals$lead, each = 2))
 })
 
 test_that("three real ancestries give exactly their two causal variants", {

@@ -40,7 +40,7 @@ test_that("a run learns which study effects act in, unless it is told", {
     run <- h2d2_gwas(data$sumstats, data$panels, joint_regions, seed = 1)
   )
   expect_match(said, "learned from 4 signals", all = FALSE)
-  expect_match(said, "A and B: 0 \\(standard error", all = FALSE)
+  expect_match(said, "A with B: 0 \\(standard error", all = FALSE)
   # The start is 80% for each study, and counts as five signals against four.
   acts <- pattern_margins(pattern_weights(run$sharing))$study
   expect_equal(acts, c(8, 4) / 9, tolerance = 0.05)
@@ -80,7 +80,7 @@ test_that("other functions take a joint run, or say what to do", {
   expect_equal(summary(run)$studies$with_effect, c(2, 2))
   page <- paste(readLines(write_report(run, withr::local_tempfile())),
                 collapse = "")
-  expect_match(page, "Where each signal acts.*<td>B<td>effect.*A and B: 0")
+  expect_match(page, "Where each signal acts.*<td>B<td>effect.*A with B: 0")
   table <- results_table(run, "sets")
   expect_equal(table$z_B, run$variants$z_B[match(table$variant,
                                                  run$variants$variant)])
