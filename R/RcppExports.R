@@ -85,8 +85,8 @@ cpp_scale_matrix <- function(entries, scale) {
     .Call(`_h2d2r_cpp_scale_matrix`, entries, scale)
 }
 
-cpp_embed_matrix <- function(handle, places, size) {
-    .Call(`_h2d2r_cpp_embed_matrix`, handle, places, size)
+cpp_embed_matrix <- function(handle, own, scale) {
+    .Call(`_h2d2r_cpp_embed_matrix`, handle, own, scale)
 }
 
 cpp_release_matrix <- function(handle) {

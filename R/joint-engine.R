@@ -81,7 +81,9 @@ study_matrix <- function(loci, field, absent) {
 # makes effects alike per allele where frequencies are known.
 study_gains <- function(loci, sizes) {
   maf <- pmax(study_matrix(loci, "maf", NA_real_), 1e-4)
-  varies <- study_matrix(loci, "candidate", FALSE)
+  varies <- vapply(loci, function(locus) {
+    embed_values(locus$candidate, locus) != 0
+  }, logical(nrow(maf)))
   spread <- replace(maf * (1 - maf), !varies, NA)
   widest <- do.call(pmax, c(unname(asplit(spread, 2)), na.rm = TRUE))
   relative <- replace(spread / c(widest), is.na(spread), 1)
@@ -91,7 +93,6 @@ study_gains <- function(loci, sizes) {
 # The likelihoods of the independent sources, one for each study, and each
 # study's `completed` scores.
 joint_sources <- function(loci, overlap, options) {
-  size <- length(attr(loci, "variants"))
   mixing <- decorrelation(overlap, loci)
   likelihood_of <- function(locus, polygenic) {
     options$polygenic <- polygenic && !is_left_out(locus)
@@ -104,7 +105,7 @@ joint_sources <- function(loci, overlap, options) {
     own <- if (!is_mixed[k] || has_gaps) {
       likelihood_of(loci[[k]], options$polygenic && !is_mixed[k])
     }
-    completed[[k]] <- completed_scores(loci[[k]], own$widened, size)
+    completed[[k]] <- completed_scores(loci[[k]], own$widened)
     if (!is_mixed[k]) sources[[k]] <- own else if (has_gaps) release_likelihood(own)
   }
   is_exact <- vapply(loci, function(x) x$mismatch$verdict != "widened", NA)
@@ -121,26 +122,14 @@ joint_sources <- function(loci, overlap, options) {
   list(sources = sources, completed = completed)
 }
 
-# Views of the studies' `matrices` among all the variants. Studies that share a
-# matrix share its view.
-embed_matrices <- function(matrices, loci) {
-  size <- length(attr(loci, "variants"))
-  views <- Map(function(matrix, locus) {
-    if (identical(locus$places, seq_len(size))) {
-      return(matrix)
-    }
-    cpp_embed_matrix(matrix, locus$places, size)
-  }, matrices, loci)
-  views[same_ld(lapply(matrices, function(matrix) list(ld = matrix)))]
-}
-
 sample_joint <- function(loci, options, overlap, sharing) {
   variants <- attr(loci, "variants")
+  loci[] <- lapply(loci, add_embedding, loci)
   overlap <- overlap %||% locus_overlap(loci)
   made <- joint_sources(loci, overlap, options)
   on.exit(lapply(made$sources, release_likelihood))
   sources <- Map(function(source, w, locus) {
-    source$mu <- replace(numeric(length(variants)), locus$places, source$mu)
+    source$mu <- embed_values(source$mu, locus)
     source[c("w", "start")] <- list(w, locus$places[source$start])
     source
   }, made$sources, embed_matrices(lapply(made$sources, `[[`, "w"), loci), loci)

@@ -6,8 +6,9 @@
 #' sharply than any one could place it. See `vignette("joint")`.
 #'
 #' The variants are those that any study's `z` names, matched by name. A variant
-#' that a study's LD lacks does not vary there, and one with LD but no score
-#' stays a candidate. An input without names is in the order of its study's `z`.
+#' that a study's LD lacks does not vary there, unless it has a score: its best
+#' proxy in another study then stands in for it. One with LD but no score stays
+#' a candidate. An input without names is in the order of its study's `z`.
 #'
 #' **Every score and all LD must count the same allele of a variant**, as they
 #' do in [h2d2_gwas()]. It is an error if names such as `rs1_A_G` and `rs1_G_A`

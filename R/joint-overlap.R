@@ -147,7 +147,7 @@ decorrelation <- function(overlap, loci) {
 
 # A study's `mu` at every variant, with the variance of its `error`. A missing
 # score is predicted from the others, and falls short if its variant is causal.
-completed_scores <- function(locus, widened, size) {
+completed_scores <- function(locus, widened) {
   mu <- locus$mu
   error <- locus$own
   gaps <- which(!locus$usable)
@@ -159,8 +159,9 @@ completed_scores <- function(locus, widened, size) {
     mu[gaps] <- tau * widened$mu[gaps]
     error[gaps] <- 1 - known + (mu[gaps] * (1 - known) / pmax(known, 0.25))^2
   }
-  list(mu = replace(numeric(size), locus$places, mu),
-       error = replace(rep(1, size), locus$places, error))
+  known <- locus$scale^2
+  list(mu = embed_values(mu, locus),
+       error = 1 - known + known * error[locus$index])
 }
 
 # The locus of what is left of one study's scores, given the `shares` of every

@@ -256,14 +256,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_embed_matrix
-SEXP cpp_embed_matrix(SEXP handle, SEXP places, int size);
-RcppExport SEXP _h2d2r_cpp_embed_matrix(SEXP handleSEXP, SEXP placesSEXP, SEXP sizeSEXP) {
+SEXP cpp_embed_matrix(SEXP handle, SEXP own, const std::vector<float>& scale);
+RcppExport SEXP _h2d2r_cpp_embed_matrix(SEXP handleSEXP, SEXP ownSEXP, SEXP scaleSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_embed_matrix(handle, places, size));
+    Rcpp::traits::input_parameter< SEXP >::type own(ownSEXP);
+    Rcpp::traits::input_parameter< const std::vector<float>& >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_embed_matrix(handle, own, scale));
     return rcpp_result_gen;
 END_RCPP
 }

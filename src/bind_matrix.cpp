@@ -27,11 +27,11 @@ SEXP cpp_scale_matrix(const Rcpp::NumericMatrix& entries,
   return as_handle(h2d2r::DenseMatrix::scaled(entries.begin(), scale));
 }
 
-// A view of a matrix among `size` variants, of which its own are `places`.
+// A view of a matrix among more variants; see embedded().
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_embed_matrix(SEXP handle, SEXP places, int size) {
+SEXP cpp_embed_matrix(SEXP handle, SEXP own, const std::vector<float>& scale) {
   return MatrixHandle(
-      h2d2r::embedded(*MatrixHandle(handle), from_one_based(places), size)
+      h2d2r::embedded(*MatrixHandle(handle), from_one_based(own), scale)
           .release(),
       true, R_NilValue, handle);
 }

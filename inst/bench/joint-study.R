@@ -3,6 +3,8 @@
 # The defaults were chosen on seeds below 1,000.
 source("inst/bench/joint-methods.R")
 
+mesusie_loci <- as.numeric(Sys.getenv("H2D2R_MESUSIE_LOCI", 300))
+
 with_null_study <- function(locus) {
   X <- locus$X$eas
   locus$z$null <- scores_on(X, numeric(ncol(X)), stats::rnorm(nrow(X)))[, 1]
@@ -62,32 +64,36 @@ score <- function(found, joint) {
     vapply(x$sets, function(set) any(set %in% x$causal), NA)
   }))
   gap <- function(measure) {
-    gaps <- measure(found) - measure(joint)
+    gaps <- measure(found) - measure(joint[seq_along(found)])
     sprintf("%+.3f (%.3f)", mean(gaps), stats::sd(gaps) / sqrt(length(gaps)))
   }
   data.frame(
-    auprc = mean(auprc(found)), auprc_gap = gap(auprc),
+    loci = length(found), auprc = mean(auprc(found)), auprc_gap = gap(auprc),
     power = mean(power(found)), power_gap = gap(power), coverage = mean(covers),
     size = mean(unlist(lapply(found, function(x) lengths(x$sets)))),
     seconds = stats::median(vapply(found, `[[`, 0, "seconds"))
   )
 }
 
-# For the signals with sets: what was said of each study, and whether a causal
-# member acts there. A set with no causal member acts nowhere.
+# For the signals with sets: what was said of each study, and the largest true
+# effect there among the members, in standard errors.
 claims <- function(found) {
   do.call(rbind, lapply(found, function(x) {
     rows <- x$effects[x$effects$signal <= length(x$sets), ]
-    acts <- mapply(function(signal, study) {
-      any(x$theta[x$causal %in% x$sets[[signal]], study] != 0)
+    size <- mapply(function(signal, study) {
+      max(abs(x$theta[x$causal %in% x$sets[[signal]], study]), 0)
     }, rows$signal, rows$study)
-    data.frame(status = rows$status, acts = as.logical(acts))
+    data.frame(status = rows$status, truth = cut(
+      as.double(size), c(-1, 0, 2, Inf), c("none", "under 2", "over 2")
+    ))
   }))
 }
 
 report <- function(name, scenario, seeds) {
   peers <- c(names(ancestry_peers()), names(trait_peers()))
   found <- Map(function(method, label) {
+    # MESuSiE takes a quarter of a minute for each.
+    if (label == "MESuSiE") seeds <- utils::head(seeds, mesusie_loci)
     run_on_seeds(method, scenario$make, seeds,
                  if (label %in% peers) paste(name, label, sep = "-"))
   }, scenario$methods, names(scenario$methods))

@@ -13,53 +13,48 @@ constexpr int kRun = 32;
 
 class Embedded final : public Matrix {
  public:
-  Embedded(const Matrix& inner, std::vector<int> places, int size)
-      : Matrix(size),
+  Embedded(const Matrix& inner, std::vector<int> own, std::vector<float> scale)
+      : Matrix(static_cast<int>(own.size())),
         inner_(inner),
-        places_(std::move(places)),
-        own_(size, -1) {
-    for (int i = 0; i < inner.size(); ++i) own_[places_[i]] = i;
-  }
+        own_(std::move(own)),
+        scale_(std::move(scale)) {}
 
   void gather(int column, const int* rows, int count,
               double* out) const override {
-    if (own_[column] < 0) {
+    if (scale_[column] == 0) {
       std::fill_n(out, count, 0);
       return;
     }
     std::array<int, kRun> inner;
     for (int first = 0; first < count; first += kRun) {
       const int run = std::min(kRun, count - first);
-      for (int i = 0; i < run; ++i) {
-        inner[i] = std::max(own_[rows[first + i]], 0);
-      }
+      for (int i = 0; i < run; ++i) inner[i] = own_[rows[first + i]];
       inner_.gather(own_[column], inner.data(), run, out + first);
     }
-    for (int i = 0; i < count; ++i) {
-      if (own_[rows[i]] < 0) out[i] = 0;
-    }
+    for (int i = 0; i < count; ++i) out[i] *= scale_[column] * scale_[rows[i]];
   }
 
   void read(const Block& block) const override {
     std::vector<int> columns;
     for (int c = 0; c < block.width; ++c) {
-      if (own_[block.columns[c]] >= 0)
-        columns.push_back(own_[block.columns[c]]);
+      const int column = block.columns[c];
+      if (scale_[column] != 0) columns.push_back(own_[column]);
     }
-    // The entry before each column is the zero of every absent row.
-    const std::size_t stride = padded(inner_.size()) + 1;
-    Floats whole(stride * columns.size() + 1);
+    const std::size_t stride = padded(inner_.size());
+    const FloatTable whole(stride * columns.size());
     inner_.read({columns.data(), static_cast<int>(columns.size()), 0,
-                 inner_.size(), whole.data() + 1, stride});
-    const float* from = whole.data() + 1;
+                 inner_.size(), whole.data(), stride});
+    const float* from = whole.data();
     for (int c = 0; c < block.width; ++c) {
       float* out = block.out + c * block.stride;
-      if (own_[block.columns[c]] < 0) {
+      const float scale = scale_[block.columns[c]];
+      if (scale == 0) {
         std::fill_n(out, block.count, 0);
         continue;
       }
-      for (int i = 0; i < block.count; ++i)
-        out[i] = from[own_[block.first + i]];
+      for (int i = 0, j = block.first; i < block.count; ++i, ++j) {
+        out[i] = scale * scale_[j] * from[own_[j]];
+      }
       from += stride;
     }
   }
@@ -68,11 +63,12 @@ class Embedded final : public Matrix {
                    float* out) const override {
     Floats product(padded(inner_.size()));
     inner_.add_product(own_terms(terms), weight, product.data());
-    for (int i = 0; i < inner_.size(); ++i) out[places_[i]] += product[i];
+    for (int j = 0; j < size(); ++j) out[j] += scale_[j] * product[own_[j]];
   }
 
   double product(int row, const Terms& terms) const override {
-    return own_[row] < 0 ? 0 : inner_.product(own_[row], own_terms(terms));
+    if (scale_[row] == 0) return 0;
+    return scale_[row] * inner_.product(own_[row], own_terms(terms));
   }
 
   double quadratic_form(const Terms& terms) const override {
@@ -84,15 +80,15 @@ class Embedded final : public Matrix {
     Terms kept;
     kept.reserve(terms.size());
     for (const Term& term : terms) {
-      const int own = own_[term.variant];
-      if (own >= 0 && term.value != 0) kept.push_back({own, term.value});
+      const double value = scale_[term.variant] * term.value;
+      if (value != 0) kept.push_back({own_[term.variant], value});
     }
     return kept;
   }
 
   const Matrix& inner_;
-  std::vector<int> places_;
-  std::vector<int> own_;  // the inverse of places_, or -1
+  std::vector<int> own_;
+  std::vector<float> scale_;
 };
 
 class WeightedSum final : public Matrix {
@@ -135,9 +131,9 @@ class WeightedSum final : public Matrix {
 
 }  // namespace
 
-std::unique_ptr<Matrix> embedded(const Matrix& matrix, std::vector<int> places,
-                                 int size) {
-  return std::make_unique<Embedded>(matrix, std::move(places), size);
+std::unique_ptr<Matrix> embedded(const Matrix& matrix, std::vector<int> own,
+                                 std::vector<float> scale) {
+  return std::make_unique<Embedded>(matrix, std::move(own), std::move(scale));
 }
 
 std::unique_ptr<Matrix> weighted_sum(std::vector<const Matrix*> matrices,

@@ -11,10 +11,10 @@
 
 namespace h2d2r {
 
-// `matrix` among `size` variants, of which its own are `places`. The rest have
-// zeros.
-std::unique_ptr<Matrix> embedded(const Matrix& matrix, std::vector<int> places,
-                                 int size);
+// `matrix` among more variants: variant j is scale[j] times its variant own[j].
+// The scale of one that it lacks is zero.
+std::unique_ptr<Matrix> embedded(const Matrix& matrix, std::vector<int> own,
+                                 std::vector<float> scale);
 
 std::unique_ptr<Matrix> weighted_sum(std::vector<const Matrix*> matrices,
                                      std::vector<double> weights);

@@ -170,3 +170,17 @@ test_that("patterns of sharing are learned from signals", {
   expect_equal(fit_at(7, learned)$effects$status[3], "no effect")
   expect_output(print(learned), "Effects act in: x")
 })
+
+test_that("a cause that one study scored but its LD lacks is still found", {
+  set.seed(1)
+  X <- list(a = joint_genotypes(1:179), b = joint_genotypes(180:358))
+  R <- lapply(X, cor)
+  found <- vapply(seq(3, 120, by = 3), function(causal) {
+    z <- lapply(X, joint_scores, causal, 9)
+    R$a <- R$a[-causal, -causal]
+    fit <- suppressWarnings(h2d2_joint(z, R, 1e5, overlap = 0, control = quick))
+    c(sets = length(fit$sets$cs), holds = causal %in% unlist(fit$sets$cs))
+  }, c(sets = 0, holds = 0))
+  expect_gte(sum(found["holds", ]), 36)
+  expect_lte(sum(found["sets", ]), 42)
+})
