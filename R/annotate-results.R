@@ -12,7 +12,7 @@ variant_table <- function(x, needs = NULL, chr = NULL) {
   if (inherits(x, "h2d2_joint")) {
     if ("mean" %in% needs) stop_argument("x", "of one study", x)
     variants$cl <- unname(x$level)
-    variants$z <- x$z[cbind(seq_along(x$pip), strongest_study(x$z))]
+    variants$z <- x$z[strongest_scores(x$z)]
     variants$observed <- unname(rowSums(x$observed) > 0)
   }
   if (!nrow(variants)) stop_h2d2("bad_argument", "`x` has no variants.")

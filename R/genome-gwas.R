@@ -66,8 +66,8 @@
 #' `prevalence` and `b = "hess"` are for one study.
 #'
 #' **Overlap** is estimated from up to 200 windows of 250 variants that two
-#' studies measured, in or outside `regions`. Windows without a significant
-#' signal come first, and the others have theirs taken out.
+#' studies measured, in or outside `regions`. Windows with a significant signal
+#' are used only to make up 50, with the signal taken out.
 #' Along each eigenvector of a window's LD (of eigenvalue above 0.2), polygenic
 #' effects make the scores covary in proportion to the eigenvalue, and shared
 #' people add a constant. That intercept is the estimate. Among studies with one

@@ -114,7 +114,7 @@ joint_result <- function(region, task, shared) {
   marginal <- region$marginal
   studies <- names(fit$n)
   merged <- searchable(fit)
-  top <- cbind(seq_along(fit$pip), strongest_study(fit$z))
+  top <- strongest_scores(fit$z)
   r2 <- set_r2(merged)
   reason <- marginal$reason
   aside <- cbind(fit$set_aside$index, match(fit$set_aside$study, studies))

@@ -81,13 +81,9 @@ joint_gwas_state <- function(sumstats, n, panels, qc, shared, exclude, regions,
   state
 }
 
-study_scores <- function(variants) {
-  as.matrix(variants[startsWith(names(variants), own_column("z", ""))])
-}
-
 with_strongest_z <- function(variants) {
-  z <- study_scores(variants)
-  variants$z <- z[cbind(seq_len(nrow(z)), strongest_study(z))]
+  z <- as.matrix(variants[startsWith(names(variants), own_column("z", ""))])
+  variants$z <- z[strongest_scores(z)]
   variants$unmeasured <- ifelse(is.na(variants$z), "in no study", NA)
   variants
 }

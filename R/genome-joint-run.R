@@ -46,7 +46,7 @@ pilot_sharing <- function(study, filled, folder) {
 # The region's own fit reports any warnings.
 region_patterns <- function(task, shared) {
   fit <- suppressMessages(suppressWarnings(fit_region(task, shared)))$fit
-  z <- fit$z[cbind(seq_along(fit$pip), strongest_study(fit$z))]
+  z <- fit$z[strongest_scores(fit$z)]
   fit$evidence$patterns[own_signals(fit$evidence$groups, z, task)]
 }
 

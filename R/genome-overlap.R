@@ -6,6 +6,10 @@
 overlap_window <- 250
 most_overlap_windows <- 200
 
+# A panel's error leaks a strong signal into the scores around it, alike in each
+# study, so windows with one only make up this number.
+least_overlap_windows <- 50
+
 # Weaker directions hold mostly the error of the LD and of imputation.
 least_overlap_eigenvalue <- 0.2
 
@@ -112,8 +116,8 @@ overlap_windows <- function(variants, spans, pairs) {
   has_signal <- signals[windows$to + 1] > signals[windows$from]
   spaced <- function(rows, most) rows[spaced_rows(length(rows), most)]
   quiet <- spaced(which(!has_signal), most_overlap_windows)
-  take_rows(windows, c(quiet, spaced(which(has_signal),
-                                     most_overlap_windows - length(quiet))))
+  wanted <- max(least_overlap_windows - length(quiet), 0)
+  take_rows(windows, c(quiet, spaced(which(has_signal), wanted)))
 }
 
 # For each pair of studies, the numerators and then the denominators of three

@@ -196,8 +196,10 @@ joint_qc <- function(states, common) {
              stack_tables(tables))
 }
 
-# The column of each row's largest absolute value, or 1 if it has none.
-strongest_study <- function(z) max.col(replace(abs(z), is.na(z), -1), "first")
+# The row and column of each variant's strongest score, as an index of `z`.
+strongest_scores <- function(z) {
+  cbind(seq_len(nrow(z)), max.col(replace(abs(z), is.na(z), -1), "first"))
+}
 
 # prepare(study) for each, or NULL for one whose data are at fault. A slip in
 # the call stops the run instead, as does a fault in every study.
