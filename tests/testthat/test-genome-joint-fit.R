@@ -62,20 +62,19 @@ test_that("genotypes are turned to one allele, and a bad trait is named", {
   expect_error(quietly(h2d2_qtl(data$panel, genes)), "No phenotype is in two")
 })
 
-test_that("tissues whose LD differs a little give no false set", {
+test_that("tissues whose LD differs give no false set", {
   set.seed(3)
-  # Covariates tilt the direction in which the first three variants cancel.
   haplotypes <- t(rmultinom(500, 2, c(0.3, 0.3, 0.4)))
-  calls <- cbind(haplotypes, grouped_calls(500, 20))
+  calls <- cbind(haplotypes, grouped_calls(500, rep(1, 20)))
   noise <- matrix(rnorm(1000), 500) %*% chol(matrix(c(1, 0.6, 0.6, 1), 2))
   y <- noise + outer(calls[, 1], c(3, 2.5))
-  covariates <- replicate(2, simplify = FALSE, {
-    matrix(rnorm(500 * 40), 500, dimnames = list(sprintf("%03d", 1:500), NULL))
-  })
+  # One tissue's covariate tilts the direction in which the haplotypes cancel.
+  ancestry <- matrix(calls[, 2] + rnorm(500),
+                     dimnames = list(sprintf("%03d", 1:500), NULL))
   run <- quietly(h2d2_qtl(
-    local_plink(calls), list(gene_table(y[, 1]), gene_table(y[, 2])),
-    covariates, seed = 1
+    local_plink(calls), list(a = gene_table(y[, 1]), b = gene_table(y[, 2])),
+    list(b = ancestry), seed = 1
   ))
   expect_equal(run$variants$variant[!is.na(run$variants$cs)], "v1_1")
-  expect_equal(coef(run)[1, ], c(study1 = 3, study2 = 2.5), tolerance = 0.1)
+  expect_equal(coef(run)[1, ], c(a = 3, b = 2.5), tolerance = 0.1)
 })
