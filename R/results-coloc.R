@@ -9,6 +9,10 @@
 #' if most of each lies within the other's region. A fit has no alleles: its
 #' variants are matched by name, and must count the same allele in both.
 #'
+#' coloc's prior places two distinct causal variants independently, and so can
+#' take neighbours for one shared variant. Here a pair in partial LD is up to
+#' `linkage` times as likely as any other pair.
+#'
 #' A variant that one study did not measure is judged by that study's scores for
 #' its neighbours, through the study's own LD or else the other's; see
 #' `vignette("method")`. So it does not count against sharing. Two variants that
@@ -18,6 +22,9 @@
 #' @param x,y Each an [h2d2 fit][h2d2-fit] or an [h2d2_run].
 #' @param p1,p2,p12 Numbers: coloc's prior probabilities that a variant affects
 #'   only the first trait, only the second, and both.
+#' @param linkage A number of at least 1: how many times likelier than by chance
+#'   it is that two distinct causal variants have an r2 of 0.5. Use 1 for
+#'   coloc's own prior, which also holds for results saved without their LD.
 #' @return A data frame with a row for each pair, the likeliest to be shared
 #'   first:
 #' * `region_x`, `lead_x`, `cs_x`, and the same for `y`: the two signals.
@@ -37,12 +44,14 @@
 #'                  example("covariates.txt.gz"), window = 5e4)
 #' colocalize(gwas, eqtl)
 #' @export
-colocalize <- function(x, y, p1 = 1e-4, p2 = 1e-4, p12 = 5e-6) {
+colocalize <- function(x, y, p1 = 1e-4, p2 = 1e-4, p12 = 5e-6, linkage = 10) {
   require_package("coloc", "to colocalise signals")
   priors <- list(p1 = p1, p2 = p2, p12 = p12)
   for (name in names(priors)) {
     check_number(priors[[name]], 0, 1, open = TRUE, name = name)
   }
+  check_number(linkage, lower = 1)
+  priors$linkage <- linkage
   x <- signal_catalogue(x, "x")
   y <- signal_catalogue(y, "y")
   if (all(is.na(match_alleles(x$variants, y$variants)))) {
@@ -141,11 +150,13 @@ colocalize_loci <- function(x, y, priors) {
   in_y[is.na(in_y)] <- seq_along(ids)[-in_x]
   pairs <- expand.grid(x = signals_within(x, y), y = signals_within(y, x))
   naming <- c("region", "lead", "cs")
+  of_x <- lapply(seq_along(x$evidence), lay_out_signal, locus = x, at = in_x,
+                 sign = rep(1, length(in_x)), size = length(ids))
+  of_y <- lapply(seq_along(y$evidence), lay_out_signal, locus = y, at = in_y,
+                 sign = sign, size = length(ids))
   Map(function(i, j) {
-    found <- colocalize_signals(
-      lay_out_signal(x, i, in_x, rep(1, length(in_x)), length(ids)),
-      lay_out_signal(y, j, in_y, sign, length(ids)), ids, priors
-    )
+    found <- colocalize_signals(of_x[[i]], of_y[[j]], of_x[-i], of_y[-j], ids,
+                                priors)
     if (length(found)) {
       stats::setNames(c(x$signals[i, naming], y$signals[j, naming], found),
                       names(no_pairs))
@@ -170,24 +181,43 @@ lay_out_signal <- function(locus, i, at, sign, size) {
 }
 
 # The columns of a pair from `PP.H0` on, or NULL if they share no variant.
-colocalize_signals <- function(x, y, ids, priors) {
+colocalize_signals <- function(x, y, x_siblings, y_siblings, ids, priors) {
   common <- which(!is.na(x$lbf + y$lbf))
   if (length(common) == 0) {
     return(NULL)
   }
-  first <- impute_signal(x, y)
-  second <- impute_signal(y, x)
+  first <- allow_for_split(impute_signal(x, y), x, x_siblings, y, priors$p1)
+  second <- allow_for_split(impute_signal(y, x), y, y_siblings, x, priors$p2)
   known <- which(!is.na(first$lbf))
   result <- coloc::coloc.bf_bf(
     stats::setNames(first$lbf[known], known),
     stats::setNames(second$lbf[known], known), priors$p1, priors$p2,
     priors$p12, trim_by_posterior = FALSE
   )
+  odds <- unlist(as.list(result$summary)[paste0("PP.H", 0:4, ".abf")])
+  odds[4] <- odds[4] * (1 + (priors$linkage - 1) * mean_linkage(first, second))
   shares <- result$results$SNP.PP.H4.abf
   best <- known[which.max(shares)]
-  c(as.list(result$summary)[paste0("PP.H", 0:4, ".abf")], ids[best],
-    max(shares), if (first$z[best] * second$z[best] < 0) "opposite" else "same",
+  c(as.list(odds / sum(odds)), ids[best], max(shares),
+    if (first$z[best] * second$z[best] < 0) "opposite" else "same",
     length(common), min(share_of(x, common), share_of(y, common)))
+}
+
+# The mean of 4 r^2 (1 - r^2) between the two signals' causal variants, if those
+# differ. A pair counts as 0 if neither study kept its LD.
+mean_linkage <- function(x, y) {
+  near <- union(x$near, y$near)
+  total <- studies <- matrix(0, length(near), length(near))
+  for (signal in Filter(function(signal) length(signal$near), list(x, y))) {
+    at <- match(signal$near, near)
+    total[at, at] <- total[at, at] + signal$ld^2
+    studies[at, at] <- studies[at, at] + 1
+  }
+  r2 <- pmin(total / pmax(studies, 1), 1)
+  x <- variant_shares(x)
+  y <- variant_shares(y)
+  linked <- sum(4 * r2 * (1 - r2) * outer(x[near], y[near]))
+  linked / max(1 - sum(x * y), linked, .Machine$double.eps)
 }
 
 # The signals of `locus` that lie mostly within the `other`'s region or guests.
@@ -202,6 +232,10 @@ signals_within <- function(locus, other) {
 
 # The share of a signal's Bayes factors that these variants hold.
 share_of <- function(signal, variants) {
+  sum(variant_shares(signal)[variants], na.rm = TRUE)
+}
+
+variant_shares <- function(signal) {
   odds <- exp(signal$lbf - max(signal$lbf, na.rm = TRUE))
-  sum(odds[variants], na.rm = TRUE) / sum(odds, na.rm = TRUE)
+  replace(odds, is.na(odds), 0) / sum(odds, na.rm = TRUE)
 }

@@ -29,6 +29,35 @@ impute_signal <- function(signal, other) {
   signal
 }
 
+# A study that lacks a causal variant can split it into two signals. So one that
+# only `other` knows may stand for both `signal` and one of its `siblings`,
+# which saves the `prior` of a second effect. `imputed` is from impute_signal().
+allow_for_split <- function(imputed, signal, siblings, other, prior) {
+  common <- !is.na(signal$lbf + other$lbf)
+  if (all(common[other$near])) {
+    return(imputed)
+  }
+  for (sibling in siblings) {
+    lead <- which.max(replace(sibling$lbf, !common, NA))
+    if (!lead %in% other$near) next
+    effect <- sibling$z[lead]
+    whole <- signal
+    whole$z[other$near] <- signal$z[other$near] +
+      effect * other$ld[, match(lead, other$near)]
+    whole$lbf <- normal_log_bf(whole$z, 1, effect_variance(whole))
+    found <- from_common_scores(whole, common, other)
+    # The signal's factors are against the sibling alone, so these must be too.
+    lbf <- found$lbf - effect * signal$z[lead] -
+      log_sum_exp(c(0, log(prior) + stats::na.omit(sibling$lbf)))
+    better <- which(is.finite(found$as_proxy) & lbf > imputed$lbf)
+    imputed$lbf[better] <- lbf[better]
+    imputed$z[better] <- found$z[better]
+  }
+  imputed
+}
+
+effect_variance <- function(signal) max(signal$z^2 - 1, 1, na.rm = TRUE)
+
 # The `lbf` and `z` that the `common` variants' scores give to the rest of the
 # variants of `source`, through its LD. `as_proxy` is the log of a weight that
 # is small if those scores say little of a variant, or deny it an effect as
@@ -52,7 +81,7 @@ from_common_scores <- function(signal, common, source) {
   loadings <- whiten %*% source$ld[given, , drop = FALSE]
   u <- drop(crossprod(loadings, whiten %*% signal$z[source$near[given]]))
   d <- pmax(colSums(loadings^2), 1e-9)
-  variance <- max(signal$z^2 - 1, 1, na.rm = TRUE)
+  variance <- effect_variance(signal)
   lbf <- normal_log_bf(u, d, variance)
 
   # Each is counted from its best proxy, so that the ridge and the study's own

@@ -4,13 +4,17 @@
 \alias{colocalize}
 \title{Colocalise the signals of two traits}
 \usage{
-colocalize(x, y, p1 = 1e-04, p2 = 1e-04, p12 = 5e-06)
+colocalize(x, y, p1 = 1e-04, p2 = 1e-04, p12 = 5e-06, linkage = 10)
 }
 \arguments{
 \item{x, y}{Each an \link[=h2d2-fit]{h2d2 fit} or an \link{h2d2_run}.}
 
 \item{p1, p2, p12}{Numbers: coloc's prior probabilities that a variant affects
 only the first trait, only the second, and both.}
+
+\item{linkage}{A number of at least 1: how many times likelier than by chance
+it is that two distinct causal variants have an r2 of 0.5. Use 1 for
+coloc's own prior, which also holds for results saved without their LD.}
 }
 \value{
 A data frame with a row for each pair, the likeliest to be shared
@@ -37,6 +41,10 @@ Two runs' variants are matched by position and alleles, in either order, so
 their panels must be on one genome build and strand. Two signals are paired
 if most of each lies within the other's region. A fit has no alleles: its
 variants are matched by name, and must count the same allele in both.
+
+coloc's prior places two distinct causal variants independently, and so can
+take neighbours for one shared variant. Here a pair in partial LD is up to
+\code{linkage} times as likely as any other pair.
 
 A variant that one study did not measure is judged by that study's scores for
 its neighbours, through the study's own LD or else the other's; see

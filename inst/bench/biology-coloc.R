@@ -1,5 +1,6 @@
-# How often a shared signal is called (any PP.H4 > 0.8) by colocalize(), and by
-# coloc.susie() on our fits and on susieR's. Each trait has two causal variants.
+# How often a shared signal is called (any PP.H4 > 0.8) by colocalize(), with
+# its own prior and with coloc's, and by coloc.susie() on susieR's fits. The
+# default `linkage` was chosen on seed 11. Each trait has two causal variants.
 # The second trait shares one with the first, or has a distinct one in LD with
 # it (|r| of 0.3 to 0.9). In the last scenario the two lack different thirds of
 # the variants, in their LD too. coloc.susie() gives no answer for a pair whose
@@ -7,9 +8,9 @@
 #   Rscript inst/bench/biology-coloc.R [pairs] [seed]
 source("inst/bench/common.R")
 print_platform()
-count <- as.integer(c(commandArgs(TRUE), 600)[1])
+count <- as.integer(c(commandArgs(TRUE), 300)[1])
 n <- 50000
-set.seed(as.integer(c(commandArgs(TRUE)[-1], 2)[1]))
+set.seed(as.integer(c(commandArgs(TRUE)[-1], 3)[1]))
 
 # simulate_locus() gives the noise, and each effect has a z of 4 to 9.
 trait_z <- function(block, causal) {
@@ -27,12 +28,11 @@ fit_both <- function(z, kept, R, panel_size) {
 }
 
 calls_sharing <- function(x, y) {
-  by_coloc <- function(x, y) coloc::coloc.susie(x, y)[["summary"]]$PP.H4.abf
   pairs <- colocalize(x$ours, y$ours)
   shared <- list(
     colocalize = pairs$PP.H4, overlapping = pairs$PP.H4[pairs$overlap >= 0.5],
-    as_susie = by_coloc(as_susie(x$ours), as_susie(y$ours)),
-    susieR = by_coloc(x$theirs, y$theirs)
+    `linkage = 1` = colocalize(x$ours, y$ours, linkage = 1)$PP.H4,
+    susieR = coloc::coloc.susie(x$theirs, y$theirs)[["summary"]]$PP.H4.abf
   )
   vapply(shared, function(h4) any(h4 > 0.8, na.rm = TRUE), NA)
 }

@@ -16,8 +16,34 @@ test_that("each pair of signals gets coloc's probabilities and a direction", {
                c("v20", "v20", "v20", "opposite"), ignore_attr = TRUE)
   expect_equal(pairs$PP.H4 > 0.99, c(TRUE, FALSE, FALSE, FALSE))
   theirs <- coloc::coloc.susie(as_susie(x), as_susie(y))$summary
-  expect_equal(pairs$PP.H4, sort(theirs$PP.H4.abf, decreasing = TRUE))
+  expect_equal(colocalize(x, y, linkage = 1)$PP.H4,
+               sort(theirs$PP.H4.abf, decreasing = TRUE))
   expect_equal(colocalize(x, chain_fit(chain_ld[, 1])), pairs[0, ])
+})
+
+test_that("distinct variants in partial LD get the prior that `linkage` says", {
+  set.seed(1)
+  x <- chain_fit(9 * chain_ld[, 20])
+  y <- chain_fit(5.2 * chain_ld[, 21])
+  first <- exp(as_susie(x)$lbf_variable[1, ])
+  second <- exp(as_susie(y)$lbf_variable[1, ])
+  prior <- 1e-8 * (1 + 36 * chain_ld^2 * (1 - chain_ld^2))
+  diag(prior) <- 0
+  odds <- c(1, 1e-4 * sum(first), 1e-4 * sum(second),
+            first %*% prior %*% second, 5e-6 * sum(first * second))
+  for (pair in list(colocalize(x, y), colocalize(y, x))) {
+    expect_equal(c(pair$PP.H3, pair$PP.H4), odds[4:5] / sum(odds),
+                 tolerance = 1e-4)
+  }
+  expect_lt(colocalize(x, y)$PP.H4, 0.5)
+  expect_gt(colocalize(x, y, linkage = 1)$PP.H4, 0.8)
+})
+
+test_that("perfect proxies are not taken for linked variants", {
+  set.seed(1)
+  R <- diag(3)[rep(1:3, 10), rep(1:3, 10)]
+  fit <- h2d2_rss(9 * R[, 1], R, 1e5)
+  expect_equal(colocalize(fit, fit)$PP.H4, 5e-6 / (5e-6 + 9e-8))
 })
 
 test_that("a variant that one study lacks does not count against sharing", {
@@ -32,6 +58,16 @@ test_that("a variant that one study lacks does not count against sharing", {
   best <- do.call(rbind, lapply(lacking, function(y) colocalize(x, y)[1, ]))
   expect_true(all(best$PP.H4 > 0.95))
   expect_equal(best$overlap > 0.9, c(FALSE, TRUE, FALSE))
+})
+
+test_that("a lacking variant stands for two signals only if it explains both", {
+  set.seed(1)
+  x <- chain_fit(12 * chain_ld[, 20])
+  split <- colocalize(x, chain_fit(-20 * chain_ld[, 20], -20))
+  expect_setequal(split$lead_y, c("v19", "v21"))
+  expect_true(all(split$PP.H4 > 0.99 & split$direction == "opposite"))
+  two <- colocalize(x, chain_fit(12 * (chain_ld[, 18] + chain_ld[, 22]), -20))
+  expect_equal(two$PP.H3 > 0.99, c(TRUE, TRUE))
 })
 
 test_that("an imputed Bayes factor is that of the measured scores", {
@@ -151,5 +187,6 @@ test_that("runs are matched by position and alleles, whatever their panels", {
 test_that("fits that cannot be matched are refused", {
   fit <- function(size) h2d2_rss(c(9, numeric(size - 1)), diag(size), 1e5)
   expect_error(colocalize(fit(3), fit(4)), "same names")
+  expect_error(colocalize(fit(3), fit(3), linkage = 0), "`linkage` must")
   expect_error(colocalize(fit(3), 1), "`y` must be a fit or a run")
 })
