@@ -143,7 +143,9 @@ signal_panel <- function(effects, colours, hidden) {
   ggplot2::ggplot(effects, ggplot2::aes(.data$name, 0)) +
     ggplot2::geom_point(
       ggplot2::aes(shape = .data$mark, fill = .data$set, size = I(.data$size)),
-      stroke = 0.4, colour = "grey15"
+      stroke = 0.4, colour = "grey15",
+      # From 3.5, ggplot2 otherwise draws no key for a mark that is absent.
+      show.legend = c(shape = TRUE)
     ) +
     ggplot2::scale_shape_manual(
       "Signal in the study", limits = signal_marks$status,
@@ -165,7 +167,7 @@ signal_panel <- function(effects, colours, hidden) {
       axis.line = ggplot2::element_blank(),
       axis.ticks = ggplot2::element_blank(),
       panel.background = ggplot2::element_rect(fill = "grey95", colour = NA),
-      plot.margin = ggplot2::margin()
+      legend.key = ggplot2::element_blank(), plot.margin = ggplot2::margin()
     )
 }
 
