@@ -25,7 +25,8 @@ signal_neighbours <- function(fit, ld) {
   lapply(signal_bayes_factors(fit), function(factors) {
     index <- likeliest_variants(factors$lbf)
     size <- length(index)
-    below <- sequence(size - seq_len(size), seq_len(size) * (size + 1) - size + 1)
+    column <- seq_len(size)
+    below <- sequence(size - column, (column - 1) * size + column + 1)
     r <- ld_block(ld, index)[below]
     list(index = index, ld = pack_correlations(r))
   })
@@ -37,7 +38,8 @@ likeliest_variants <- function(lbf) {
 
 # Two bytes each, since a run holds these for every signal.
 pack_correlations <- function(r) {
-  writeBin(as.integer(3e4 * r + sign(r) / 2), raw(), size = 2, endian = "little")
+  rounded <- as.integer(3e4 * r + sign(r) / 2)
+  writeBin(rounded, raw(), size = 2, endian = "little")
 }
 
 neighbour_ld <- function(neighbours) {

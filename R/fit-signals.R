@@ -43,7 +43,7 @@ signal_groups <- function(sampled) {
 describe_signals <- function(fit, groups, leads, r, notable) {
   count <- length(leads)
   groups <- c(groups, as.list(leads[seq_len(count) > length(groups)]))
-  owner <- strongest_column(matrix(as.double(r), length(fit$cl)), least_signal_r)
+  owner <- strongest_column(r, least_signal_r)
   owner[unlist(groups)] <- rep(seq_len(count), lengths(groups))
   has_set <- seq_len(count) <= length(fit$sets$cs)
   reach <- lapply(seq_len(count), function(i) {
@@ -67,7 +67,7 @@ describe_signals <- function(fit, groups, leads, r, notable) {
 account_for_associations <- function(fit, groups, locus, likelihood) {
   leads <- set_leads(groups, fit$cl)
   size <- length(fit$cl)
-  r <- matrix(vapply(leads, ld_column, numeric(size), handle = locus$ld), size)
+  r <- ld_columns(locus$ld, leads, size)
   theta <- joint_effects(leads, likelihood, locus)$theta
   residual <- locus$mu - drop(r %*% theta)
   # The noise model discounts a lead's score, but the whole of it is shared with

@@ -94,20 +94,17 @@ study_gains <- function(loci, sizes) {
 # study's `completed` scores.
 joint_sources <- function(loci, overlap, options) {
   mixing <- decorrelation(overlap, loci)
-  likelihood_of <- function(locus, polygenic) {
-    options$polygenic <- polygenic && !is_left_out(locus)
-    locus_likelihood(locus, locus$mismatch, locus$signals, options)
-  }
   is_mixed <- rowSums(mixing != 0) > 1
-  sources <- completed <- vector("list", length(loci))
-  for (k in seq_along(loci)) {
-    has_gaps <- any(loci[[k]]$candidate & !loci[[k]]$usable)
-    own <- if (!is_mixed[k] || has_gaps) {
-      likelihood_of(loci[[k]], options$polygenic && !is_mixed[k])
+  sources <- Map(function(locus, is_mixed) {
+    if (!is_mixed) study_likelihood(locus, options$polygenic)
+  }, loci, is_mixed)
+  completed <- Map(function(locus, source) {
+    if (is.null(source) && any(locus$candidate & !locus$usable)) {
+      source <- study_likelihood(locus, FALSE)
+      on.exit(release_likelihood(source))
     }
-    completed[[k]] <- completed_scores(loci[[k]], own$widened)
-    if (!is_mixed[k]) sources[[k]] <- own else if (has_gaps) release_likelihood(own)
-  }
+    completed_scores(locus, source$widened)
+  }, loci, sources)
   is_exact <- vapply(loci, function(x) x$mismatch$verdict != "widened", NA)
   twins <- same_ld(loci)
   for (k in which(is_mixed)) {
@@ -116,10 +113,15 @@ joint_sources <- function(loci, overlap, options) {
       loci[[k]], mixing[k, ], completed, all(is_exact[parts]),
       one_ld = all(twins[parts] == twins[k])
     )
-    sources[[k]] <- likelihood_of(residual, options$polygenic)
+    sources[[k]] <- study_likelihood(residual, options$polygenic)
   }
   for (k in seq_along(loci)) sources[[k]]$mixing <- mixing[k, ]
   list(sources = sources, completed = completed)
+}
+
+study_likelihood <- function(locus, polygenic) {
+  locus_likelihood(locus, locus$mismatch, locus$signals,
+                   list(polygenic = polygenic && !is_left_out(locus)))
 }
 
 sample_joint <- function(loci, options, overlap, sharing) {
@@ -137,7 +139,8 @@ sample_joint <- function(loci, options, overlap, sharing) {
   sizes <- vapply(loci, `[[`, 0, "n")
   n <- max(sizes[!vapply(loci, is_left_out, NA)])
   gain <- study_gains(loci, pmin(sizes, n))
-  a <- prior_a(list(variants = variants, candidate = rowSums(gain) > 0), options)
+  a <- prior_a(list(variants = variants, candidate = rowSums(gain) > 0),
+               options)
   ld <- embed_matrices(lapply(loci, `[[`, "ld"), loci)
   sampled <- run_sampler(
     sources, ld, gain, n,

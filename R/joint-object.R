@@ -32,7 +32,8 @@ new_joint_fit <- function(sampled, loci, model, options) {
                  b_method = b_method(options$b), sharing = model$sharing),
     diagnostics = list(
       converged = NA, rhat = named(sampled$rhat),
-      cl_mcse = columns(sampled$sign_mcse), level_mcse = named(sampled$level_mcse),
+      cl_mcse = columns(sampled$sign_mcse),
+      level_mcse = named(sampled$level_mcse),
       pip_mcse = named(sampled$pip_mcse), chains = options$control$chains,
       sweeps = sampled$sweeps
     ),

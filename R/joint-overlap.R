@@ -18,8 +18,8 @@ as_overlap <- function(overlap, studies) {
   labels <- colnames(overlap) %||% rownames(overlap)
   at <- if (is.null(labels)) seq_len(NROW(overlap)) else match(studies, labels)
   if (length(at) != count || anyNA(at)) {
-    stop_h2d2("bad_argument", "`overlap` must have a row and a column for each ",
-              "of ", enumerate(studies, max_studies), ".")
+    stop_h2d2("bad_argument", "`overlap` must have a row and a column for ",
+              "each of ", enumerate(studies, max_studies), ".")
   }
   overlap <- if (count > 1) as.matrix(overlap)[at, at] else diag(1)
   dimnames(overlap) <- list(studies, studies)

@@ -70,8 +70,8 @@ as_sharing <- function(sharing, studies) {
   )
 }
 
-# Combines the `values` of the members of every set of studies, in the order of
-# src/model/patterns.h.
+# Combines the `values` of the members of every set of studies, in the order
+# that src/model/patterns.h gives them.
 over_sets <- function(values, combine, empty) {
   Reduce(function(sets, x) c(sets, combine(sets, x)), unname(values), empty)
 }

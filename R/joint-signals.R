@@ -19,7 +19,7 @@ add_joint_signals <- function(fit, sampled, loci, model, notable) {
   merged <- searchable(fit)
   groups <- signal_groups(sampled)
   leads <- joint_leads(merged, groups, loci, model)
-  r <- merged_columns(model$ld, leads)
+  r <- merged_columns(model$ld, leads, length(fit$pip))
   found <- describe_signals(merged, groups, leads, r, notable)
   information <- 1 - vapply(model$completed, function(scores) {
     pmin(scores$error, 1)
@@ -70,11 +70,8 @@ joint_leads <- function(merged, groups, loci, model) {
 }
 
 # Each variant's strongest LD with each of `leads` in any study.
-merged_columns <- function(ld, leads) {
-  columns <- lapply(unique(ld), function(handle) {
-    matrix(as.double(unlist(lapply(leads, ld_column, handle = handle))),
-           ncol = length(leads))
-  })
+merged_columns <- function(ld, leads, size) {
+  columns <- lapply(unique(ld), ld_columns, leads, size)
   Reduce(function(x, y) ifelse(abs(y) > abs(x), y, x), columns)
 }
 

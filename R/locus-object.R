@@ -44,6 +44,10 @@ matching_genotypes <- function(X, variants, name) {
 
 ld_column <- function(handle, variant) cpp_combine_columns(handle, variant, 1)
 
+ld_columns <- function(handle, variants, size) {
+  matrix(vapply(variants, ld_column, numeric(size), handle = handle), size)
+}
+
 ld_block <- function(handle, variants) cpp_matrix_block(handle, variants)
 
 # A scan finds neighbours anywhere in the locus, but among all its variants.

@@ -20,7 +20,8 @@ cases <- list(
     n = c(x = 1e5, y = 8e4), sharing = "ancestries", overlap = diag(2)
   ),
   three_ancestries = list(
-    z = list(x = c(a = 2.5, b = 2.2), y = c(a = 2, b = 1), w = c(a = -1.5, b = 0)),
+    z = list(x = c(a = 2.5, b = 2.2), y = c(a = 2, b = 1),
+             w = c(a = -1.5, b = 0)),
     R = lapply(list(x = 0.85, y = 0.4, w = -0.2), ld, c("a", "b")),
     n = c(x = 1e5, y = 6e4, w = 9e4), sharing = "ancestries", overlap = diag(3)
   ),
@@ -54,13 +55,16 @@ prior_draws <- function(case, variants, count) {
   theta <- array(0, c(count, length(variants), studies))
   for (j in seq_along(variants)) {
     f <- vapply(names(case$z), function(k) {
-      if (!variants[j] %in% names(case$z[[k]])) 0 else c(case$maf[[k]][variants[j]], 0.5)[1]
+      varies <- variants[j] %in% names(case$z[[k]])
+      if (varies) c(case$maf[[k]][variants[j]], 0.5)[1] else 0
     }, 0)
     gain <- sqrt(case$n * f * (1 - f) / max(f * (1 - f)))
     r <- sample(c(0, 0.6, 0.98), count, TRUE, prior$kind)
-    x <- sqrt(r) * rnorm(count) + sqrt(1 - r) * matrix(rnorm(count * studies), count)
+    x <- sqrt(r) * rnorm(count) +
+      sqrt(1 - r) * matrix(rnorm(count * studies), count)
     acts <- prior$acts[sample(nrow(prior$acts), count, TRUE, prior$weight), ]
-    theta[, j, ] <- sqrt(share[, j] * rexp(count)) * x * acts * rep(gain, each = count)
+    theta[, j, ] <- sqrt(share[, j] * rexp(count)) * x * acts *
+      rep(gain, each = count)
   }
   matrix(theta, count)
 }
@@ -71,19 +75,25 @@ exact <- function(case, batches = 300, count = 5e4) {
   column <- (study - 1) * length(variants) +
     match(unlist(lapply(case$z, names)), variants)
   mean <- as.matrix(Matrix::bdiag(case$R))
-  covariance <- if (all(case$overlap == diag(length(case$z)))) mean else kronecker(case$overlap, case$R[[1]])
+  is_apart <- all(case$overlap == diag(length(case$z)))
+  covariance <- if (is_apart) mean else kronecker(case$overlap, case$R[[1]])
   whiten <- solve(chol(covariance))
   sums <- squares <- 0
   for (batch in seq_len(batches)) {
     theta <- prior_draws(case, variants, count)
     gaps <- theta[, column] %*% mean - rep(unlist(case$z), each = count)
     weight <- exp(-rowSums((gaps %*% whiten)^2) / 2)
-    notable <- rowSums(array(abs(theta) > 2, c(count, length(variants), length(case$z))), dims = 2) > 0
-    sums <- sums + drop(weight %*% cbind(1, sign(theta), theta, theta^2, notable))
+    is_large <- array(abs(theta) > 2, c(count, length(variants), max(study)))
+    notable <- rowSums(is_large, dims = 2) > 0
+    sums <- sums +
+      drop(weight %*% cbind(1, sign(theta), theta, theta^2, notable))
     squares <- squares + sum(weight^2)
   }
   message("effective draws: ", round(sums[1]^2 / squares))
-  part <- function(i) matrix(sums[1 + (i - 1) * ncol(theta) + seq_len(ncol(theta))] / sums[1], length(variants))
+  part <- function(i) {
+    at <- 1 + (i - 1) * ncol(theta) + seq_len(ncol(theta))
+    matrix(sums[at] / sums[1], length(variants))
+  }
   list(input = case, cl = abs(part(1)), mean = part(2),
        sd = sqrt(part(3) - part(2)^2),
        pip = unname(utils::tail(sums, length(variants)) / sums[1]))

@@ -1,12 +1,12 @@
-# Simulated loci of several studies, on real LD. Each has lists `z`, `R`, `X` and
-# `maf` by study, `n`, `overlap`, the `variants`, which are `causal`, and the
-# matrix `theta` of effects in z units.
+# Simulated loci of several studies, on real LD. Each has lists `z`, `R`, `X`
+# and `maf` by study, `n`, `overlap`, the `variants`, which are `causal`, and
+# the matrix `theta` of effects in z units.
 source("inst/bench/common.R")
 
 ancestry_n <- c(eur = 200000, afr = 30000, eas = 50000)
 
 variant_keys <- function(panel) {
-  with(panel$variants, paste(pos, ref, alt, sep = "_"))
+  do.call(paste, c(panel$variants[c("pos", "ref", "alt")], sep = "_"))
 }
 
 # `size` adjacent variants of the three panels' union, as each has them.

@@ -32,8 +32,8 @@ run_joint <- function(locus, ..., R = locus$R) {
 }
 
 run_first_alone <- function(locus) {
-  timed(h2d2_rss(locus$z[[1]], locus$R[[1]], locus$n[[1]], control = one_thread),
-        read_ours(locus))
+  timed(h2d2_rss(locus$z[[1]], locus$R[[1]], locus$n[[1]],
+                 control = one_thread), read_ours(locus))
 }
 
 # A variant's PIP is that of an effect on any trait, were they independent.
@@ -88,8 +88,9 @@ run_multisusie <- function(locus) {
   timed(
     module$multisusie_rss(
       R_list = R, population_sizes = as.list(as.integer(locus$n)),
-      z_list = arrays(input$z), rho = diag(0.25, 3) + 0.75, L = 10L, min_abs_corr = 0.5,
-      single_population_mac_thresh = 0, low_memory_mode = TRUE
+      z_list = arrays(input$z), rho = diag(0.25, 3) + 0.75, L = 10L,
+      min_abs_corr = 0.5, single_population_mac_thresh = 0,
+      low_memory_mode = TRUE
     ),
     function(fit) {
       sets <- fit$sets[[1]][as.logical(unlist(fit$sets[[4]]))]

@@ -43,8 +43,10 @@ scenarios <- function() {
         run_joint(x[names(x) != "overlap"])
       }
     )),
-    sixteen = list(make = function() trait_locus(traits = 16),
-                   methods = c(joint = run_joint, `each alone` = run_each_alone))
+    sixteen = list(
+      make = function() trait_locus(traits = 16),
+      methods = c(joint = run_joint, `each alone` = run_each_alone)
+    )
   )
 }
 
@@ -106,7 +108,8 @@ report <- function(name, scenario, seeds) {
 
 if (sys.nframe() == 0) {
   given <- commandArgs(TRUE)
-  numbers <- as.numeric(c(utils::head(given, 2), c(300, 1001)[1:2 > length(given)]))
+  numbers <- c(300, 1001)
+  numbers[seq_along(utils::head(given, 2))] <- as.numeric(utils::head(given, 2))
   all <- scenarios()
   print_platform()
   for (name in if (length(given) > 2) given[-(1:2)] else names(all)) {

@@ -31,7 +31,7 @@ void NoiseFit::add(const Scores& scores, const std::vector<Contrast>& contrasts,
 // every real disagreement.
 Noise NoiseFit::estimate(const Noise& most) const {
   constexpr int kMostSteps = 40;
-  constexpr double kNegligible = 2e-5;
+  constexpr double kNoError = 2e-5;
   Noise noise{1, 0, 0.05};
   for (int step = 0; step < kMostSteps && !terms_.empty(); ++step) {
     Noise observed{1e-9, 0};
@@ -49,14 +49,14 @@ Noise NoiseFit::estimate(const Noise& most) const {
         std::clamp(noise.tau * observed.tau / expected.tau, 1.0, most.tau), 0,
         std::clamp(
             noise.score_error * observed.score_error / expected.score_error,
-            kNegligible, most.score_error)};
+            kNoError, most.score_error)};
     const bool settled =
         std::abs(next.tau / noise.tau - 1) < 0.005 &&
         std::abs(next.score_error / noise.score_error - 1) < 0.01;
     noise = next;
     if (settled) break;
   }
-  if (terms_.empty() || noise.score_error <= kNegligible) noise.score_error = 0;
+  if (terms_.empty() || noise.score_error <= kNoError) noise.score_error = 0;
   return noise;
 }
 

@@ -22,24 +22,36 @@ Likelihood::Likelihood(const std::vector<Source>& sources,
       gains_[j * studies_ + k] = gains[k * size_ + j];
     }
   }
-  for (const Source& source : sources) add_source(source);
+  for (const Source& source : sources) {
+    const auto has_same = [&](const Source& x) { return x.w == source.w; };
+    add_source(source,
+               std::count_if(sources.begin(), sources.end(), has_same) == 1);
+  }
   std::stable_sort(
       feeds_.begin(), feeds_.end(),
       [](const Feed& x, const Feed& y) { return x.study < y.study; });
   measure_diagonals();
 }
 
-// Sources with the same matrix share their feeds.
-void Likelihood::add_source(const Source& source) {
+// Sources with the same matrix share a feed for each study, so there are about
+// as many feeds as studies either way.
+void Likelihood::add_source(const Source& source, bool has_own_matrix) {
   const std::size_t matrix =
       std::find(matrices_.begin(), matrices_.end(), source.w) -
       matrices_.begin();
   if (matrix == matrices_.size()) matrices_.push_back(source.w);
+  const bool is_blend =
+      has_own_matrix &&
+      std::count(source.mixing.begin(), source.mixing.end(), 0) < studies_ - 1;
+  if (is_blend) {
+    feeds_.push_back({Feed::kBlend, static_cast<int>(matrix), source.mixing});
+  }
   for (int k = 0; k < studies_; ++k) {
     const double share = source.mixing[k];
     if (share == 0) continue;
     for (int j = 0; j < size_; ++j)
       u_[j * studies_ + k] += share * source.mu[j];
+    if (is_blend) continue;
     const Feed wanted{k, static_cast<int>(matrix),
                       std::vector<double>(studies_)};
     auto feed = std::find_if(feeds_.begin(), feeds_.end(), [&](const Feed& f) {
@@ -62,8 +74,10 @@ void Likelihood::measure_diagonals() {
   std::vector<double> shares(matrices_.size(), matrices_.size() == 1);
   if (matrices_.size() > 1) {
     for (const Feed& feed : feeds_) {
-      shares[feed.matrix] += feed.weights[feed.study] * most_gain[feed.study] *
-                             most_gain[feed.study];
+      for (int k = 0; k < studies_; ++k) {
+        shares[feed.matrix] +=
+            feed.share(k) * feed.weights[k] * most_gain[k] * most_gain[k];
+      }
     }
     pooled_ = weighted_sum(matrices_, shares);
   }
@@ -74,21 +88,25 @@ void Likelihood::measure_diagonals() {
       pooled_diagonal_[j] += shares[m] * entries[m];
     }
     for (const Feed& feed : feeds_) {
-      double* row =
-          &d_[static_cast<std::size_t>(j) * pairs_ + triangle(feed.study)];
-      for (int l = 0; l <= feed.study; ++l) {
-        row[l] += feed.weights[l] * entries[feed.matrix];
+      for (int k = 0; k < studies_; ++k) {
+        const double entry = feed.share(k) * entries[feed.matrix];
+        double* row = &d_[static_cast<std::size_t>(j) * pairs_ + triangle(k)];
+        for (int l = 0; l <= k && entry != 0; ++l)
+          row[l] += feed.weights[l] * entry;
       }
     }
   }
 }
 
-// Weights are symmetric, so a feed's also say where its own study's effects go.
-void Likelihood::score(int variant, const Thetas& thetas, double* u) const {
+// The likelihood is symmetric, so a feed's weights also say where the effects
+// on its own study go.
+void Likelihood::score(int variant, const Thetas& thetas, Terms& scratch,
+                       double* u) const {
   for (int k = 0; k < studies_; ++k) u[k] = u_[variant * studies_ + k];
   for (const Feed& feed : feeds_) {
-    const double product =
-        matrices_[feed.matrix]->product(variant, thetas[feed.study]);
+    if (feed.is_blend()) mix(feed, thetas, scratch);
+    const double product = matrices_[feed.matrix]->product(
+        variant, feed.is_blend() ? scratch : thetas[feed.study]);
     for (int k = 0; k < studies_; ++k) u[k] -= feed.weights[k] * product;
   }
 }

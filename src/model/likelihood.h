@@ -47,9 +47,15 @@ class Likelihood : public Residual {
   // The distinct matrices of the sources.
   const std::vector<const Matrix*>& matrices() const { return matrices_; }
 
-  // The score of `study` loses matrix times the sum of the effects on every
-  // study, each times its weight. Feeds are in order of study.
+  // A matrix times the sum of the effects on every study, each times its
+  // weight. That is taken from the score of `study` or, if the feed is a blend,
+  // from each study's by the same weights. Blends come last, and the others in
+  // order of study.
   struct Feed {
+    static constexpr int kBlend = kMostStudies;
+    bool is_blend() const { return study == kBlend; }
+    double share(int k) const { return is_blend() ? weights[k] : k == study; }
+
     int study;
     int matrix;
     std::vector<double> weights;
@@ -69,7 +75,8 @@ class Likelihood : public Residual {
   }
 
   // A variant's u given `thetas`.
-  void score(int variant, const Thetas& thetas, double* u) const;
+  void score(int variant, const Thetas& thetas, Terms& scratch,
+             double* u) const;
 
   // The vector that a feed's matrix multiplies.
   void mix(const Feed& feed, const Thetas& thetas, Terms& out) const;
@@ -84,7 +91,7 @@ class Likelihood : public Residual {
   }
 
  private:
-  void add_source(const Source& source);
+  void add_source(const Source& source, bool has_own_matrix);
   void measure_diagonals();
 
   int size_;

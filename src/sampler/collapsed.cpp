@@ -126,7 +126,6 @@ void Collapsed::reserve(int count) {
 void Collapsed::update_sites(int count, double u_step, double d_step) {
   Scratch& scratch = columns_->scratch;
   Updates& updates = scratch.updates;
-  const int stride = window().stride();
   const int members = size();
   const Kernels& kernel = kernels();
   float* columns = &scratch.columns[updates.count * u_.size()];
@@ -135,18 +134,17 @@ void Collapsed::update_sites(int count, double u_step, double d_step) {
   const float* shares = scratch.shares.data();
   components_.sum_images(scratch.slopes.data(), count, members,
                          scratch.shares.data());
-  int previous = -1;
-  for (const Likelihood::Feed& feed : model_->likelihood.feeds()) {
-    for (int i = 0; i < members; ++i) {
-      pointers[i] = member_columns_[i * matrices_ + feed.matrix];
-      coefficients[i] = -shares[i * components_.image_width()];
-    }
-    float* out = columns + feed.study * stride;
-    kernel.combine(feed.study == previous ? out : nullptr, pointers,
-                   coefficients, members, out, window().size());
-    previous = feed.study;
-    ++shares;
-  }
+  columns_->sum_feeds(
+      columns, false,
+      [&](const Likelihood::Feed& feed, const float* base, float* sum) {
+        for (int i = 0; i < members; ++i) {
+          pointers[i] = member_columns_[i * matrices_ + feed.matrix];
+          coefficients[i] = -shares[i * components_.image_width()];
+        }
+        kernel.combine(base, pointers, coefficients, members, sum,
+                       window().size());
+        ++shares;
+      });
   updates.u_step[updates.count] = u_step;
   updates.d_step[updates.count] = d_step;
   if (++updates.count == Updates::kMost) finish_updates();

@@ -1,6 +1,7 @@
 #include "sampler/columns.h"
 
 #include <algorithm>
+#include <array>
 
 #include "simd/kernels.h"
 
@@ -12,6 +13,7 @@ void Columns::enter(const Window& window, const Window* hot) {
   if (!window.is_grouped()) ++visit_;
   const std::size_t room = Updates::kMost * window.u.size();
   if (scratch.columns.size() < room) scratch.columns.resize(room);
+  if (blends_.size() < window.u.size()) blends_.resize(window.u.size());
 }
 
 const float* Columns::find(int matrix, int variant) {
@@ -70,24 +72,44 @@ void Columns::prepare(const Effects& effects) {
   }
 }
 
+void Columns::add_blends(int count, unsigned started, float* sums) const {
+  const int stride = window_->stride();
+  const Likelihood::Feed* feeds = &*(likelihood_.feeds().end() - count);
+  for (int k = 0; k < likelihood_.studies(); ++k, sums += stride) {
+    std::array<const float*, kMostStudies> columns;
+    std::array<float, kMostStudies> weights;
+    int used = 0;
+    for (int f = 0; f < count; ++f) {
+      columns[used] = &blends_[f * stride];
+      weights[used] = feeds[f].weights[k];
+      used += weights[used] != 0;
+    }
+    kernels().combine((started >> k & 1) != 0 ? sums : nullptr, columns.data(),
+                      weights.data(), used, sums, window_->size());
+  }
+}
+
 void Columns::scores(const Thetas& thetas, Floats& out) {
   out = window_->u;
-  for (const Likelihood::Feed& feed : likelihood_.feeds()) {
-    float* u = &out[feed.study * window_->stride()];
-    likelihood_.mix(feed, thetas, terms_);
-    if (!window_->is_grouped()) {
-      likelihood_.matrices()[feed.matrix]->add_product(terms_, -1, u);
-      continue;
-    }
-    pointers_.clear();
-    coefficients_.clear();
-    for (const Term& term : terms_) {
-      pointers_.push_back(window_->row(feed.matrix, term.variant));
-      coefficients_.push_back(-term.value);
-    }
-    kernels().combine(u, pointers_.data(), coefficients_.data(),
-                      static_cast<int>(terms_.size()), u, window_->size());
-  }
+  sum_feeds(out.data(), true,
+            [&](const Likelihood::Feed& feed, const float* base, float* sum) {
+              likelihood_.mix(feed, thetas, terms_);
+              if (!window_->is_grouped()) {
+                if (base == nullptr) std::fill_n(sum, window_->stride(), 0);
+                likelihood_.matrices()[feed.matrix]->add_product(terms_, -1,
+                                                                 sum);
+                return;
+              }
+              pointers_.clear();
+              coefficients_.clear();
+              for (const Term& term : terms_) {
+                pointers_.push_back(window_->row(feed.matrix, term.variant));
+                coefficients_.push_back(-term.value);
+              }
+              kernels().combine(base, pointers_.data(), coefficients_.data(),
+                                static_cast<int>(terms_.size()), sum,
+                                window_->size());
+            });
 }
 
 }  // namespace h2d2r

@@ -49,6 +49,26 @@ class Columns {
   // Reads the columns of these effects together, which costs less.
   void prepare(const Effects& effects);
 
+  // Sums what the feeds give each study, into arrays a stride apart.
+  // `product(feed, base, out)` must write base plus one feed's, where a null
+  // base is zero, as it is at first unless `adds`.
+  template <typename Product>
+  void sum_feeds(float* sums, bool adds, const Product& product) {
+    const int stride = window_->stride();
+    unsigned started = adds ? ~0U : 0;
+    int blends = 0;
+    for (const Likelihood::Feed& feed : likelihood_.feeds()) {
+      if (feed.is_blend()) {
+        product(feed, nullptr, &blends_[blends++ * stride]);
+        continue;
+      }
+      float* out = sums + feed.study * stride;
+      product(feed, (started >> feed.study & 1) != 0 ? out : nullptr, out);
+      started |= 1U << feed.study;
+    }
+    if (blends > 0) add_blends(blends, started, sums);
+  }
+
   // The u of the window's sites, given these effects.
   void scores(const Thetas& thetas, Floats& out);
 
@@ -62,6 +82,7 @@ class Columns {
     Floats values;
   };
 
+  void add_blends(int count, unsigned started, float* sums) const;
   const float* find(int matrix, int variant);
   float* make_room(int matrix, int variant);
   const float* whole(int matrix, int variant);
@@ -71,6 +92,7 @@ class Columns {
   const Window* hot_ = nullptr;
   int visit_ = 0;
   std::vector<Entry> entries_;
+  Floats blends_;
   Terms terms_;
   std::vector<const float*> pointers_;
   Floats coefficients_;

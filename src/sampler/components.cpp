@@ -76,7 +76,8 @@ void Components::cross(int c, const float* entries, float* out) const {
   const float* images = image(0);
   bool is_first = true;
   for (const Likelihood::Feed& feed : likelihood.feeds()) {
-    const float along = direction(c)[feed.study];
+    const float along = feed.is_blend() ? image(c)[images - image(0)]
+                                        : direction(c)[feed.study];
     const float* entry = entries + feed.matrix;
     for (int i = 0; i <= c && (is_first || along != 0); ++i) {
       const float part =

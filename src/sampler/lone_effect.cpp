@@ -38,7 +38,7 @@ void draw(const Evidence<double>& evidence, const Slab& slab, Random& random,
 LoneEffect::LoneEffect(const Model& model, State& state, int variant)
     : model_(model), state_(state), variant_(variant) {
   const Likelihood& likelihood = model.likelihood;
-  likelihood.score(variant, state.active.thetas(), u_.data());
+  likelihood.score(variant, state.active.thetas(), state.scratch, u_.data());
   evidence_ = {u_.data(), likelihood.d(variant), likelihood.gain(variant), 1,
                1};
 }

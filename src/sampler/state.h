@@ -103,6 +103,7 @@ struct State {
   Active active;
   double precision = 1;
   Random random;
+  Terms scratch;
 };
 
 // The likelihood is unbounded: W is indefinite, or mu lies outside its span.

@@ -52,7 +52,8 @@ test_that("joint ranks are uniform, beyond the hot window and with overlap", {
   size <- 400
   roots <- list(example_root(1:size), example_root(500 + 1:size))[c(1, 1, 2)]
   R <- lapply(roots, crossprod)
-  ld <- lapply(R[-2], cpp_view_matrix)[c(1, 1, 2)]
+  # The exact cases have sources that share a matrix, so here none does.
+  ld <- lapply(R, cpp_view_matrix)
   # The first two studies share people.
   noise <- t(chol(matrix(c(1, 0.5, 0, 0.5, 1, 0, 0, 0, 1), 3)))
   mixing <- solve(noise)
@@ -68,7 +69,8 @@ test_that("joint ranks are uniform, beyond the hot window and with overlap", {
     scale <- 1e5 * gammas[1:size] / sum(gammas)
     pattern <- sample(length(weights), size, TRUE, weights) - 1
     r <- c(0, 0.6, 0.98)[pattern %/% 8 + 1]
-    theta <- sqrt(scale * rexp(size)) * gain * (outer(pattern, 2^(0:2), `%/%`) %% 2) *
+    acts <- outer(pattern, 2^(0:2), `%/%`) %% 2
+    theta <- sqrt(scale * rexp(size)) * gain * acts *
       (sqrt(r) * rnorm(size) + sqrt(1 - r) * matrix(rnorm(3 * size), size))
     errors <- matrix(rnorm(3 * 358), 358) %*% t(noise)
     z <- sapply(1:3, function(k) {
@@ -101,8 +103,8 @@ test_that("chains weigh joint modes that differ in three effects", {
   R <- cov2cor(diag(6) - tcrossprod(side) / 6)
   z <- R %*% c(30, 30, 30, 0, 0, 0) %*% t(c(1, 0.8))
   set.seed(1)
-  fit <- h2d2_joint(z, R, 1e6, z_method = "score", a = c(2, 1, 1, 1, 1, 1) / 1e4,
-                    b = 1000, overlap = 0.3, R_mismatch = "none",
+  fit <- h2d2_joint(z, R, 1e6, z_method = "score", b = 1000, overlap = 0.3,
+                    a = c(2, 1, 1, 1, 1, 1) / 1e4, R_mismatch = "none",
                     control = h2d2_control(chains = 24, cl_mcse = 0.005))
   expect_true(fit$diagnostics$converged)
   expect_lt(max(abs(fit$pip - rep(2:1 / 3, each = 3))), 0.02)
@@ -114,7 +116,8 @@ test_that("overlap is estimated, aloud, for studies with the same LD", {
   R <- crossprod(root)
   truth <- matrix(c(1, 0.6, 0, 0.6, 1, -0.3, 0, -0.3, 1), 3)
   # A strong shared effect must not pass for shared people.
-  z <- crossprod(root, matrix(rnorm(3 * 358), 358) %*% chol(truth)) + 15 * R[, 400]
+  z <- crossprod(root, matrix(rnorm(3 * 358), 358) %*% chol(truth)) +
+    15 * R[, 400]
   expect_warning(fit <- h2d2_joint(z, R, 1e5, control = quick),
                  class = "h2d2r_overlap_estimated")
   expect_lt(max(abs(fit$overlap - truth)), 0.25)
@@ -132,7 +135,9 @@ test_that("a score missing from one overlapping trait hides no signal", {
       outer(R[, causal], c(12, 0, 9))
     z[c(causal, sample(310, 30)), 1] <- NA
     z[setdiff(sample(310, 40), causal), 2] <- NA
-    fit <- suppressWarnings(h2d2_joint(z, R, 1e5, overlap = overlap, control = quick))
+    fit <- suppressWarnings(
+      h2d2_joint(z, R, 1e5, overlap = overlap, control = quick)
+    )
     c(sets = length(fit$sets$cs), holds = causal %in% unlist(fit$sets$cs))
   })
   expect_gte(sum(found["holds", ]), 11)
