@@ -17,7 +17,7 @@ variant_table <- function(x, needs = NULL, chr = NULL) {
   }
   if (!nrow(variants)) stop_h2d2("bad_argument", "`x` has no variants.")
   require_columns(variants, setdiff(c("variant", needs), c("chr", "pos")))
-  variants$variant <- as.character(variants$variant)
+  variants$variant <- as_text(variants$variant)
   variants <- place_variants(variants, chr)
   require_places(variants, intersect(needs, c("chr", "pos")))
   variants
@@ -74,7 +74,7 @@ region_codes <- function(variants) {
 # within the region, as QTL regions share variants.
 tag_rows <- function(variants) {
   tag_row <- seq_len(nrow(variants))
-  tag <- as.character(variants[["tag"]] %||% variants$variant)
+  tag <- as_text(variants[["tag"]] %||% variants$variant)
   proxies <- which(tag != variants$variant)
   if (length(proxies)) {
     offset <- region_codes(variants) * as.numeric(nrow(variants))

@@ -112,7 +112,7 @@ eqtl_pairs <- function(source, name, variants, eqtl_p) {
     stop_source(name, "it needs a column `gene`. Its columns are ",
                 enumerate(names(table)), ".")
   }
-  genes <- split_labels(as.character(gene[listed]))
+  genes <- split_labels(as_text(gene[listed]))
   pairs <- merge(
     data.table::data.table(code = link$row[listed][genes$row],
                            gene = genes$label),

@@ -18,7 +18,7 @@ as_square_matrix <- function(x, name, keep_sparse = FALSE) {
   if (length(dim(x)) != 2) stop_argument(name, "a square numeric matrix", x)
   check_variant_count(min(dim(x)), name)
   if (is.data.frame(x) && ncol(x) == nrow(x) + 1 && !is.numeric(x[[1]])) {
-    x <- `rownames<-`(as.matrix(x[-1]), as.character(x[[1]]))
+    x <- `rownames<-`(as.matrix(x[-1]), as_text(x[[1]]))
   }
   if (nrow(x) != ncol(x)) {
     stop_h2d2(

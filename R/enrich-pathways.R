@@ -80,7 +80,7 @@ check_genes <- function(genes, name = deparse(substitute(genes))) {
   if (!is.character(genes) && !is.factor(genes) && !is.numeric(genes)) {
     stop_argument(name, "a character vector of genes", genes)
   }
-  as.character(genes)
+  as_text(genes)
 }
 
 # Tells a list of pathways from a list of databases, which are lists or paths.
@@ -133,7 +133,7 @@ listed_genes <- function(genes, known, name) {
       "that the genes, the pathways and any `universe` use one kind of name."
     )
   }
-  as.character(genes$gene)[rows[[which.max(matched)]]]
+  as_text(genes$gene)[rows[[which.max(matched)]]]
 }
 
 # Which sets of genes, taken in order, differ enough from all those kept before.

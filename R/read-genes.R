@@ -78,7 +78,7 @@ gene_records <- function(source) {
   if (all(c("ID", "Parent") %in% names(table))) {
     table <- resolve_parents(table, name)
   }
-  field <- function(...) as.character(pick_column(table, c(...)) %||% NA)
+  field <- function(...) as_text(pick_column(table, c(...)) %||% NA)
   records <- closed_intervals(interval_columns(table, name), name, from_zero)
   if (!nrow(records)) stop_source(name, "it has no genes.")
   records$feature <- feature_types(field("feature", "type"), name)

@@ -106,7 +106,7 @@ read_npz_variants <- function(file) {
   }
   pos <- as_positions(columns$pos, "position")
   data.frame(
-    id = as.character(columns$id), chr = normalize_chr(columns$chr, pos), pos,
+    id = as_text(columns$id), chr = normalize_chr(columns$chr, pos), pos,
     lapply(columns[c("alt", "ref")], normalize_allele)
   )
 }

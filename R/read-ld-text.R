@@ -13,7 +13,7 @@ read_ld_square <- function(file) {
     ids <- ids[-last]
   }
   if (has_row_labels(table, layout$has_header)) {
-    labels <- as.character(table[[1]])
+    labels <- as_text(table[[1]])
     ids <- ids[-1] %||% labels
     table <- take_rows(table[-1], row_order(labels, ids) %||% TRUE)
   }

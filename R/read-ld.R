@@ -116,7 +116,7 @@ as_ld_variants <- function(variants) {
     )
   }
   variants <- as.data.frame(variants)
-  variants$id <- as.character(variants$id)
+  variants$id <- as_text(variants$id)
   variants
 }
 

@@ -4,7 +4,7 @@
 variant_links <- function(table, variants, name, places, ids = "variant") {
   links <- unlist(recursive = FALSE, lapply(variants[ids], function(known) {
     lapply(id_columns(table), function(listed) {
-      link_keys(as.character(listed), known, unknown = c(NA, "."))
+      link_keys(as_text(listed), known, unknown = c(NA, "."))
     })
   }))
   if (!is.null(places)) {

@@ -45,7 +45,7 @@ phenotype_keys <- function(names) {
 # `listed` in the spelling of `ids`, if it has none of them as it stands: a
 # header may be in another case, or have been through read.table()'s make.names.
 spell_as <- function(listed, ids) {
-  listed <- as.character(listed)
+  listed <- as_text(listed)
   if (any(listed %in% ids)) {
     return(listed)
   }
@@ -73,7 +73,7 @@ check_samples <- function(ids, listed, name) {
 }
 
 phenotype_intervals <- function(table, chromosomes) {
-  ids <- as.character(table[[4]])
+  ids <- as_text(table[[4]])
   if (!length(ids)) stop_h2d2("bad_column", "`phenotypes` has no rows.")
   if (anyNA(ids) || anyDuplicated(ids)) {
     stop_h2d2(

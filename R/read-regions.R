@@ -10,8 +10,7 @@ as_regions <- function(x, name = deparse(substitute(x)), panel = NULL) {
   }
   regions <- closed_intervals(region_columns(table, name), name, from_zero,
                               panel$variants$chr, shortest = 1)
-  regions$name <-
-    as.character(pick_column(table, column_synonyms$region) %||% NA)
+  regions$name <- as_text(pick_column(table, column_synonyms$region) %||% NA)
   regions <- sort_by_position(regions, "start")
 
   # LDetect ends each block at the next one's start.

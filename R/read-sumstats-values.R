@@ -28,7 +28,7 @@ build_sumstats <- function(values, plan, n) {
   }
   columns$info <- number("info")
   trait <- values[["trait"]] %||% genes_as_traits(values[["gene"]], columns)
-  if (length(unique(trait)) > 1) columns$trait <- as.character(trait)
+  if (length(unique(trait)) > 1) columns$trait <- as_text(trait)
   used <- unlist(headers[c("beta", "odds_ratio", "z", "t")])[1]
   structure(
     list2DF(columns),

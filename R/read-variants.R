@@ -11,7 +11,7 @@ normalize_id <- function(x) {
   if (is.null(x)) {
     return(NULL)
   }
-  x <- as.character(x)
+  x <- as_text(x)
   unnamed <- cpp_which_among(x, c(".", missing_marks))
   if (length(unnamed)) x[unnamed] <- NA
   x
@@ -54,7 +54,7 @@ as_reference_table <- function(table) {
   }
   pos <- as_positions(table$pos, "pos")
   variants <- list(
-    id = as.character(table$id), chr = normalize_chr(table$chr, pos),
+    id = as_text(table$id), chr = normalize_chr(table$chr, pos),
     pos = pos, alt = table$alt, ref = table$ref
   )
   if (!is.null(table[["alt_freq"]])) {

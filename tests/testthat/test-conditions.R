@@ -58,3 +58,18 @@ test_that("round positions print in full in every table", {
   expect_in_full(readLines(file.path(out_dir, "regions.tsv")))
   expect_error(h2d2_control(threads = 4e7), "not 40000000")
 })
+
+test_that("round numbers that are IDs are read in full", {
+  set.seed(1)
+  calls <- grouped_calls(100, 5)
+  genes <- gene_table(rnorm(100), start = 100)
+  genes$id <- 1e5
+  expect_equal(quietly(h2d2_qtl(local_plink(calls), genes))$regions$region,
+               "100000")
+  expect_equal(spell_as(c(1e5, 7), c("7", "100000")), c("100000", "7"))
+  study <- data.frame(id = 2e6, chr = 1, pos = 5, effect_allele = "A",
+                      other_allele = "G", z = 1, n = 100)
+  panel <- data.frame(id = 2e6, chr = 1, pos = 5, alt = "A", ref = "G")
+  aligned <- quietly(harmonize(study, panel))
+  expect_equal(c(aligned$id, aligned$variant), rep("2000000", 2))
+})
