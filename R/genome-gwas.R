@@ -65,6 +65,10 @@
 #' run, or of a region, with a warning. `prune`, `dentist`, `case_fraction`,
 #' `prevalence` and `b = "hess"` are for one study.
 #'
+#' Where a study has a |z| above 4 at a variant that only others' references
+#' have, the variant's best proxy stands in for it, as in [h2d2_joint()]. Its
+#' effect per allele in that study assumes the others' largest `maf`.
+#'
 #' **Overlap** is estimated from up to 200 windows of 250 variants that two
 #' studies measured, in or outside `regions`. Windows with a significant signal
 #' are used only to make up 50, with the signal taken out.

@@ -21,6 +21,9 @@ fit_joint_region <- function(task, shared) {
         absent_locus(variants$variant[1], error)
       }
     )
+    # Their scores were never turned to the run's alleles, and so are not given.
+    lost <- variants$variant[variants[[own_column("lost", k)]]]
+    loci[[study]]$lost <- stats::setNames(rep(NA_real_, length(lost)), lost)
   }
   attr(loci, "variants") <- variants$variant
   overlap <- shared$overlap %||% trait_overlap(loci)
@@ -122,8 +125,9 @@ joint_result <- function(region, task, shared) {
   is_out <- vapply(fit$mismatch, `[[`, "", "verdict") %in%
     c("left out", "no data")
   reason[, is_out] <- "study left out"
-  units <- marginal$units
-  units[, is_out] <- NA
+  lead_units <- borrow_units(marginal$units, fit$maf)
+  lead_units[, is_out] <- NA
+  units <- replace(lead_units, is.na(marginal$units) & fit$sd == 0, NA)
   by_study <- list(
     z = fit$z, maf = fit$maf, cl = fit$cl, effect = fit$mean * units,
     effect_sd = fit$sd * units, set_aside = reason
@@ -138,7 +142,7 @@ joint_result <- function(region, task, shared) {
   variants$maf <- Reduce(fill_gaps, table_columns(fit$maf), variants$maf)
   c(
     part_from_guests(lapply(variants, unname), set_columns(fit, r2), task),
-    joint_signals(fit, variants$z, units, task),
+    joint_signals(fit, variants$z, lead_units, task),
     list(notes = lost_lead_notes(fit), region = c(
       list(n_tags = length(fit$pip), status = NA, note = NA,
            mean_signals = sum(fit$pip), p_signal = fit$p_signal,
@@ -146,6 +150,15 @@ joint_result <- function(region, task, shared) {
       study_columns(rbind(replace(fit$h2[, "estimate"], is_out, NA)), "h2")
     ))
   )
+}
+
+# A signal can act in a study whose reference lacks its lead. As in the prior,
+# the variant is then taken to be as common there as in any study.
+borrow_units <- function(units, maf) {
+  spread <- sqrt(maf * (1 - maf))
+  widest <- spread[strongest_scores(spread)]
+  trait_sd <- apply(units * spread, 2, stats::median, na.rm = TRUE)
+  fill_gaps(units, outer(1 / widest, trait_sd))
 }
 
 lost_lead_notes <- function(fit) {

@@ -74,11 +74,27 @@ joint_gwas_state <- function(sumstats, n, panels, qc, shared, exclude, regions,
                                     same_reference(shared)))
   }
   variants <- united("variants")
-  state <- weigh_union(variants, states, prior_weights)
+  state <- weigh_union(mark_lost(variants, states), states, prior_weights)
   if (is.null(shared$overlap)) {
     state$genome <- if (is.null(regions)) variants else united("genome")
   }
   state
+}
+
+# Marks the variants that a study's reference lacks as `lost`, if the study has
+# a signal there. A weak score is no reason: its variant is mostly just rare.
+mark_lost <- function(variants, states) {
+  for (k in which(lengths(states) > 0)) {
+    qc <- states[[k]]$qc
+    qc <- take_rows(qc, which(abs(qc$z) > least_linked_z &
+                                qc$reason != "rare in the panel"))
+    site <- c("chr", "pos")
+    is_scored <- variants$variant %in% qc$id |
+      !is.na(match_rows(variants[site], qc[site]))
+    variants[[own_column("lost", k)]] <-
+      is_scored & is.na(variants[[own_column("index", k)]])
+  }
+  variants
 }
 
 with_strongest_z <- function(variants) {

@@ -119,8 +119,9 @@ joint_set_summary <- function(fit) {
 }
 
 signed_statuses <- function(effects) {
-  ifelse(effects$status == "effect",
-         paste("effect", ifelse(effects$effect > 0, "+", "-")), effects$status)
+  # A run has no effects per allele without standard errors or frequencies.
+  sign <- ifelse(fill_gaps(effects$effect, effects$z) > 0, "+", "-")
+  ifelse(effects$status == "effect", paste("effect", sign), effects$status)
 }
 
 print_signal_statuses <- function(signals, effects) {

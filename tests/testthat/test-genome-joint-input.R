@@ -72,6 +72,28 @@ test_that("the variants are the union, and a study may lack a region", {
                c("not measured", "effect"))
 })
 
+test_that("a cause that one study's reference lacks is still in its set", {
+  set.seed(2)
+  calls <- list(A = joint_calls(), B = joint_calls())
+  for (k in 1:2) calls[[k]][-1:-20, 11] <- calls[[k]][-1:-20, 10]
+  whole <- read_plink(local_plink(calls$A, pos = joint_positions()))
+  z <- lapply(calls, scores_with_ld, 10, 10)
+  kept <- setdiff(1:80, c(10, 30))
+  few <- read_plink(local_plink(calls$B[, kept], id = paste0("v1_", kept),
+                                pos = joint_positions()[kept]))
+  run <- suppressWarnings(classes = "h2d2r_lead_lost", ancestry_run(
+    panels = list(A = whole, B = few), overlap = 0,
+    sumstats = lapply(z, sumstats_for, panel = whole)
+  ))
+  expect_equal(which(run$study$variants$`lost@2`), 10)
+  expect_equal(run$variants$set_aside_B[c(10, 30)], rep("no LD", 2))
+  expect_equal(run$variants$cs[10], run$sets$cs)
+  expect_equal(run$effects$status, c("effect", "effect"))
+  truth <- 10 / sqrt(1e5) / vapply(calls, function(x) sd(x[, 10]), 0)
+  expect_equal(run$effects$effect / unname(truth), c(1, 1), tolerance = 0.2)
+  expect_equal(is.na(coef(run)[c(10, 30), "B"]), c(v1_10 = FALSE, v1_30 = TRUE))
+})
+
 test_that("studies with one reference share its LD", {
   data <- local_ancestries()
   second <- sumstats_for(data$panels$A, scores_with_ld(data$calls$A, 10, 8))
