@@ -92,9 +92,7 @@ unite_variants <- function(tables, twins) {
   union <- NULL
   places <- list()
   for (study in names(Filter(length, tables))) {
-    table <- tables[[study]]
-    alleles <- c("effect_allele", "other_allele")
-    table[alleles] <- lapply(table[alleles], normalize_allele)
+    table <- with_plain_alleles(tables[[study]])
     place <- in_study(study, place_in_union(table, union))
     new <- which(is.na(place$row))
     place$row[new] <- NROW(union) + seq_along(new)
@@ -111,21 +109,15 @@ unite_variants <- function(tables, twins) {
   sort_by_position(share_variants(union, twins))
 }
 
-# Each variant's `row` of the union or NA, and whether it is `turned` there.
 place_in_union <- function(table, union) {
-  row <- rep(NA_integer_, nrow(table))
   if (is.null(union)) {
-    return(list(row = row, turned = !is.na(row)))
+    return(list(row = rep(NA_integer_, nrow(table)),
+                turned = logical(nrow(table))))
   }
-  keys <- c("chr", "pos", "effect_allele", "other_allele")
-  seek <- function(table) match_rows(table, union[keys])
-  same <- seek(table[keys])
-  same[duplicated(same)] <- NA
-  swapped <- seek(table[keys[c(1, 2, 4, 3)]])
-  swapped[swapped %in% same | duplicated(swapped)] <- NA
-  row <- fill_gaps(same, swapped)
-  check_one_genome(take_rows(table, is.na(row)), union, sum(!is.na(row)))
-  list(row = row, turned = is.na(same) & !is.na(row))
+  place <- pair_variants(table, union)
+  is_new <- is.na(place$row)
+  check_one_genome(take_rows(table, is_new), union, sum(!is_new))
+  place
 }
 
 # A reference on another build or strand would pass for one of other variants.

@@ -58,3 +58,25 @@ distinct_ids <- function(panel, index) {
 is_placed <- function(variants) variants$chr != "0" & variants$pos > 0
 
 is_common <- function(maf, min_maf) !is.na(maf) & !is_rare(maf, min_maf)
+
+# Pairs the variants of two references by position and alleles. Gives each of
+# `x` its `row` of `y` or NA, and whether it is `turned` to the other allele.
+pair_variants <- function(x, y) {
+  keys <- c("chr", "pos", "effect_allele", "other_allele")
+  same <- match_rows(x[keys], y[keys])
+  same[duplicated(same)] <- NA
+  swapped <- match_rows(x[keys[c(1, 2, 4, 3)]], y[keys])
+  swapped[swapped %in% same | duplicated(swapped) | !is.na(same)] <- NA
+  # Where both have one order of alleles, A>AT and AT>A are two variants.
+  at <- which(!is.na(swapped))
+  if (any(!is.na(same)) &&
+        all(nchar(x$effect_allele[at]) != nchar(x$other_allele[at]))) {
+    swapped[] <- NA
+  }
+  list(row = fill_gaps(same, swapped), turned = !is.na(swapped))
+}
+
+with_plain_alleles <- function(variants) {
+  alleles <- c("effect_allele", "other_allele")
+  replace(variants, alleles, lapply(variants[alleles], normalize_allele))
+}

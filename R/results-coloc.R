@@ -132,12 +132,8 @@ match_alleles <- function(x, y) {
     unlike <- nrow(x) != nrow(y) && is_numbered(x) && is_numbered(y)
     return(if (unlike) NA else match(x$variant, y$variant))
   }
-  keys <- function(v, alleles = c("effect_allele", "other_allele")) {
-    list2DF(c(v[c("chr", "pos")], lapply(v[alleles], normalize_allele)))
-  }
-  ours <- keys(x)
-  fill_gaps(match_rows(ours, keys(y)),
-            -match_rows(ours, keys(y, c("other_allele", "effect_allele"))))
+  place <- pair_variants(with_plain_alleles(x), with_plain_alleles(y))
+  place$row * (1 - 2 * place$turned)
 }
 
 # A list of rows, one for each pair of the two loci's signals.

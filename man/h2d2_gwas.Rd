@@ -146,11 +146,16 @@ ancestry's people from a file of several. \code{n}, \code{z_method}, \code{R_fin
 
 Each study is aligned to its own reference. The references must have one
 genome build and strand. Their variants are matched by position and alleles,
-and take the name and effect allele of the first study that has them. Blocks
+and take the name and effect allele of the first study that has them. Indels
+with their alleles in opposite orders are one only if some SNP's are. Blocks
 are cut only where every panel allows; with stored LD, wherever any store's
 matrices meet. A study that does not fit its reference is left out of the
 run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{case_fraction},
 \code{prevalence} and \code{b = "hess"} are for one study.
+
+Where a study has a |z| above 4 at a variant that only others' references
+have, the variant's best proxy stands in for it, as in \code{\link[=h2d2_joint]{h2d2_joint()}}. Its
+effect per allele in that study assumes the others' largest \code{maf}.
 
 \strong{Overlap} is estimated from up to 200 windows of 250 variants that two
 studies measured, in or outside \code{regions}. Windows with a significant signal

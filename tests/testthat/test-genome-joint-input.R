@@ -54,6 +54,20 @@ test_that("results do not depend on the allele that a reference counts", {
                   paste(plain$signals$lead, plain$signals$acts_in))
 })
 
+test_that("an insertion is not taken for the deletion at its site", {
+  variants <- function(effect_allele, other_allele, pos) {
+    data.frame(chr = "1", pos, effect_allele, other_allele)
+  }
+  x <- variants(c("A", "C", "AT"), c("G", "T", "A"), 1:3)
+  y <- variants(c("A", "C", "A"), c("G", "T", "AT"), 1:3)
+  expect_equal(place_in_union(x, y)$row, c(1, 2, NA))
+  expect_equal(match_alleles(x, y), c(1, 2, NA))
+  # A reference that counts other alleles of SNPs does so for indels too.
+  y[2, 3:4] <- y[2, 4:3]
+  expect_equal(match_alleles(x, y), c(1, -2, -3))
+  expect_equal(match_alleles(rbind(x, y[3, ]), y), c(1, -2, NA, 3))
+})
+
 test_that("the variants are the union, and a study may lack a region", {
   data <- local_ancestries()
   kept <- c(1:29, 31:40)
