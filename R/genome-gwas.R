@@ -59,8 +59,8 @@
 #'
 #' Each study is aligned to its own reference. The references must have one
 #' genome build and strand. Their variants are matched by position and alleles,
-#' and take the name and effect allele of the first study that has them. A>AT and
-#' AT>A are two variants if the references order all SNPs' alleles alike. Blocks
+#' and take the name and effect allele of the first study that has them. A>AT
+#' and AT>A stay apart if the references order all SNPs' alleles alike. Blocks
 #' are cut only where every panel allows; with stored LD, wherever any store's
 #' matrices meet. A study that does not fit its reference is left out of the
 #' run, or of a region, with a warning. `prune`, `dentist`, `case_fraction`,

@@ -146,8 +146,8 @@ ancestry's people from a file of several. \code{n}, \code{z_method}, \code{R_fin
 
 Each study is aligned to its own reference. The references must have one
 genome build and strand. Their variants are matched by position and alleles,
-and take the name and effect allele of the first study that has them. A>AT and
-AT>A are two variants if the references order all SNPs' alleles alike. Blocks
+and take the name and effect allele of the first study that has them. A>AT
+and AT>A stay apart if the references order all SNPs' alleles alike. Blocks
 are cut only where every panel allows; with stored LD, wherever any store's
 matrices meet. A study that does not fit its reference is left out of the
 run, or of a region, with a warning. \code{prune}, \code{dentist}, \code{case_fraction},
