@@ -73,19 +73,16 @@ void Components::sum_images(const double* weights, int count, int owners,
 void Components::cross(int c, const float* entries, float* out) const {
   const Likelihood& likelihood = model_->likelihood;
   const int matrices = static_cast<int>(likelihood.matrices().size());
-  const float* images = image(0);
-  bool is_first = true;
+  std::fill_n(out, c + 1, 0);
+  int f = 0;
   for (const Likelihood::Feed& feed : likelihood.feeds()) {
-    const float along = feed.is_blend() ? image(c)[images - image(0)]
-                                        : direction(c)[feed.study];
-    const float* entry = entries + feed.matrix;
-    for (int i = 0; i <= c && (is_first || along != 0); ++i) {
-      const float part =
-          along * images[i * width_] * entry[owners_[i] * matrices];
-      out[i] = is_first ? part : out[i] + part;
+    const float along =
+        feed.is_blend() ? image(c)[f] : direction(c)[feed.study];
+    for (int i = 0; i <= c && along != 0; ++i) {
+      out[i] +=
+          along * image(i)[f] * entries[owners_[i] * matrices + feed.matrix];
     }
-    is_first = false;
-    ++images;
+    ++f;
   }
 }
 
