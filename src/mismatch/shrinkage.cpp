@@ -7,6 +7,17 @@
 namespace h2d2r {
 namespace {
 
+// Copies of one variant would count one coincidence many times over.
+bool repeats_earlier(int variant, int ranks, const Scores& scores) {
+  constexpr double kCopy = 1 - 1e-4;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const int other = scores.neighbour(variant, rank);
+    if (other < 0 || std::abs(scores.ld(other, variant)) < kCopy) break;
+    if (other < variant && scores.usable[other]) return true;
+  }
+  return false;
+}
+
 // Signals and errors only make two scores differ more than their r allows for.
 // A twentieth of that SD or less happens by chance to one pair in 25.
 double shrinkage_at(int rank, const Scores& scores, const Floats& residual) {
@@ -27,6 +38,7 @@ double shrinkage_at(int rank, const Scores& scores, const Floats& residual) {
     const double close = kAlike * 2 * gap;
     // Rounding makes scores alike.
     if (gap < kLeastGap || close < scores.own[j]) continue;
+    if (repeats_earlier(j, rank, scores)) continue;
     const double difference = scores.mu[j] - (r < 0 ? -1 : 1) * scores.mu[k];
     ++pairs;
     if (difference * difference < close) gaps.push_back(gap);

@@ -238,3 +238,10 @@ test_that("errors in the scores are told from errors in the LD", {
     expect_equal(fit$mismatch$score_error, 0)
   }
 })
+
+test_that("one coincidence among copies is not taken for shrunk LD", {
+  # Two variants with r = 0.94 have the same score, and each has three copies.
+  R <- kronecker(matrix(c(1, 0.94, 0.94, 1), 2), matrix(1, 4, 4))
+  fit <- withr::with_seed(1, h2d2_rss(rep(c(1.5, 1.501), each = 4), R, 1e5))
+  expect_equal(fit$mismatch$verdict, "exact")
+})
