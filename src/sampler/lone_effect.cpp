@@ -21,7 +21,7 @@ template <int kRank>
 void draw(const Evidence<double>& evidence, const Slab& slab, Random& random,
           Theta& theta) {
   const Conditional<kRank> given(evidence, slab, 0);
-  double x[Conditional<kRank>::kRoom];
+  double x[Conditional<kRank>::kRoom] = {};
   for (int q = 0; q < given.rank; ++q) {
     const double spread = slab.variance * given.inverse[q];
     x[q] = spread * given.y[q] +
