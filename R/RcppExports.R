@@ -105,6 +105,10 @@ cpp_matrix_block <- function(handle, variants) {
     .Call(`_h2d2r_cpp_matrix_block`, handle, variants)
 }
 
+cpp_rounded_triangle <- function(handle, variants, scale) {
+    .Call(`_h2d2r_cpp_rounded_triangle`, handle, variants, scale)
+}
+
 cpp_matrix_entries <- function(handle, rows, columns) {
     .Call(`_h2d2r_cpp_matrix_entries`, handle, rows, columns)
 }

@@ -24,11 +24,7 @@ kept_neighbours <- 150
 signal_neighbours <- function(fit, ld) {
   lapply(signal_bayes_factors(fit), function(factors) {
     index <- likeliest_variants(factors$lbf)
-    size <- length(index)
-    column <- seq_len(size)
-    below <- sequence(size - column, (column - 1) * size + column + 1)
-    r <- ld_block(ld, index)[below]
-    list(index = index, ld = pack_correlations(r))
+    list(index = index, ld = packed_ld(ld, index))
   })
 }
 
@@ -37,8 +33,8 @@ likeliest_variants <- function(lbf) {
 }
 
 # Two bytes each, since a run holds these for every signal.
-pack_correlations <- function(r) {
-  rounded <- as.integer(3e4 * r + sign(r) / 2)
+packed_ld <- function(ld, index) {
+  rounded <- cpp_rounded_triangle(ld, index, 3e4)
   writeBin(rounded, raw(), size = 2, endian = "little")
 }
 

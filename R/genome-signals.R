@@ -41,9 +41,9 @@ expand_evidence <- function(factors, neighbours, variants) {
   index <- likeliest_variants(replace(lbf, is.na(slot), NA))
   R <- neighbour_ld(neighbours)[slot[index], slot[index]] *
     tcrossprod(sign[index])
+  ld <- packed_ld(cpp_view_matrix(R), seq_along(index))
   list(lbf = lbf, z = factors$z[variants$column] * sign,
-       neighbours = list(index = index,
-                         ld = pack_correlations(R[lower.tri(R)])))
+       neighbours = list(index = index, ld = ld))
 }
 
 # The study's rows that a region was fitted with.

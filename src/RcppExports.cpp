@@ -310,6 +310,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rounded_triangle
+Rcpp::IntegerVector cpp_rounded_triangle(SEXP handle, SEXP variants, double scale);
+RcppExport SEXP _h2d2r_cpp_rounded_triangle(SEXP handleSEXP, SEXP variantsSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variants(variantsSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rounded_triangle(handle, variants, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_matrix_entries
 Rcpp::NumericVector cpp_matrix_entries(SEXP handle, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns);
 RcppExport SEXP _h2d2r_cpp_matrix_entries(SEXP handleSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
@@ -633,6 +645,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_multiply_matrix", (DL_FUNC) &_h2d2r_cpp_multiply_matrix, 2},
     {"_h2d2r_cpp_combine_columns", (DL_FUNC) &_h2d2r_cpp_combine_columns, 3},
     {"_h2d2r_cpp_matrix_block", (DL_FUNC) &_h2d2r_cpp_matrix_block, 2},
+    {"_h2d2r_cpp_rounded_triangle", (DL_FUNC) &_h2d2r_cpp_rounded_triangle, 3},
     {"_h2d2r_cpp_matrix_entries", (DL_FUNC) &_h2d2r_cpp_matrix_entries, 3},
     {"_h2d2r_cpp_mend_ld", (DL_FUNC) &_h2d2r_cpp_mend_ld, 2},
     {"_h2d2r_cpp_symmetrise", (DL_FUNC) &_h2d2r_cpp_symmetrise, 2},

@@ -1,5 +1,7 @@
 #include "bind_matrix.h"
 
+#include <cmath>
+
 #include "model/combined.h"
 #include "model/factor.h"
 #include "model/sparse.h"
@@ -68,6 +70,26 @@ Rcpp::NumericMatrix cpp_matrix_block(SEXP handle, SEXP variants) {
   const int size = Rf_length(variants);
   return {size, size,
           MatrixHandle(handle)->among(from_one_based(variants)).begin()};
+}
+
+// Those below the diagonal, by column, as whole multiples of 1 / `scale`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_rounded_triangle(SEXP handle, SEXP variants,
+                                         double scale) {
+  const MatrixHandle matrix(handle);
+  const std::vector<int> listed = from_one_based(variants);
+  const int size = static_cast<int>(listed.size());
+  Rcpp::IntegerVector rounded = Rcpp::no_init(size * (size - 1) / 2);
+  std::vector<double> entries(size);
+  int* out = rounded.begin();
+  for (int k = 1; k < size; ++k) {
+    matrix->gather(listed[k - 1], &listed[k], size - k, entries.data());
+    for (int i = 0; i < size - k; ++i) {
+      *out++ =
+          static_cast<int>(scale * entries[i] + std::copysign(0.5, entries[i]));
+    }
+  }
+  return rounded;
 }
 
 // The entries at pairs of rows and columns.

@@ -73,13 +73,13 @@ void Components::sum_images(const double* weights, int count, int owners,
 void Components::cross(int c, const float* entries, float* out) const {
   const Likelihood& likelihood = model_->likelihood;
   const int matrices = static_cast<int>(likelihood.matrices().size());
-  std::fill_n(out, c + 1, 0);
   int f = 0;
   for (const Likelihood::Feed& feed : likelihood.feeds()) {
     const float along =
         feed.is_blend() ? image(c)[f] : direction(c)[feed.study];
-    for (int i = 0; i <= c && along != 0; ++i) {
-      out[i] +=
+    for (int i = 0; i <= c && (f == 0 || along != 0); ++i) {
+      out[i] =
+          (f == 0 ? 0 : out[i]) +
           along * image(i)[f] * entries[owners_[i] * matrices + feed.matrix];
     }
     ++f;

@@ -9,7 +9,8 @@ namespace h2d2r {
 void Estimator::reset(const Window& window) {
   window_ = &window;
   count_ = 0;
-  sums_.assign(Moments::series(model_.studies()) * window.stride(), 0);
+  sums_.resize(Moments::series(model_.studies()) * window.stride());
+  std::fill_n(sums_.data(), sums_.size(), 0.0F);
   weights_.resize(window.stride());
 }
 
@@ -65,24 +66,35 @@ void Estimator::add_small(const Sites& all, int i, double total) {
   add_star(small, site, j, total - small.scale);
 }
 
-void Estimator::add_member(const Collapsed& collapsed, const Effect& member) {
+void Estimator::add_member(const Collapsed& collapsed, const Effect& member,
+                           const float* weights, double log_unit) {
   const int site = window_->site(member.variant);
   const int first = window_->group_begin(site);
-  add_star(member, collapsed.sites().range(first, window_->group_end(site)),
-           first, collapsed.total_scale());
+  const int end = window_->group_end(site);
+  std::fill_n(&weights_[(end - first) / kWidest * kWidest], kWidest, 0);
+  std::copy(weights + first, weights + end, weights_.begin());
+  add_weighed_star(member, model_.slab(member, state_.precision),
+                   collapsed.sites().range(first, end), first,
+                   collapsed.total_scale(), log_unit);
+}
+
+void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
+                         double others) {
+  const Slab slab = model_.slab(effect, state_.precision);
+  add_weighed_star(effect, slab, sites, first, others,
+                   weigh(sites, slab, weights_.data()).log_unit);
 }
 
 // `sites` starts at site `first` and spans whole groups. Small effects are too
 // many to share a star usefully, so for them each site is a group.
-void Estimator::add_star(const Effect& effect, const Sites& sites, int first,
-                         double others) {
+void Estimator::add_weighed_star(const Effect& effect, const Slab& slab,
+                                 const Sites& sites, int first, double others,
+                                 double log_unit) {
   const double log_factor_gain = model_.log_factor_gain(others, effect.scale);
   if (std::isinf(log_factor_gain)) return;
-  const Slab slab = model_.slab(effect, state_.precision);
-  const WeightSums sums = weigh(sites, slab, weights_.data());
   float null_weight =
       window_->proposals.class_density(effect) *
-      std::exp(std::clamp(-sums.log_unit - log_factor_gain, -50.0, 30.0));
+      std::exp(std::clamp(-log_unit - log_factor_gain, -50.0, 30.0));
   if (window_->is_grouped() && window_->proposals.is_large(effect)) {
     for (int begin = 0; begin < sites.size;) {
       const int end = window_->group_end(first + begin) - first;

@@ -28,8 +28,10 @@ class Estimator {
   // stars of its members.
   void add_draw(const Collapsed& collapsed);
 
-  // Adds the star of a member that has just been removed from `collapsed`.
-  void add_member(const Collapsed& collapsed, const Effect& member);
+  // Adds the star of a member that has just been removed from `collapsed`,
+  // given its `weights` at every site.
+  void add_member(const Collapsed& collapsed, const Effect& member,
+                  const float* weights, double log_unit);
 
   // Gives the variants of a hot window its mean over draws. This estimator must
   // be the wide window's.
@@ -47,6 +49,9 @@ class Estimator {
   void add_small(const Sites& all, int i, double total);
   void add_star(const Effect& effect, const Sites& sites, int first,
                 double others);
+  void add_weighed_star(const Effect& effect, const Slab& slab,
+                        const Sites& sites, int first, double others,
+                        double log_unit);
 
   const Model& model_;
   State& state_;

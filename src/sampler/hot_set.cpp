@@ -7,7 +7,7 @@
 namespace h2d2r {
 namespace {
 
-constexpr int kFewestHot = 256;
+constexpr int kFewestHot = 224;
 constexpr int kMostHot = 1024;
 
 // A variant is hot above this multiple of its a, or above kWorthy outright.

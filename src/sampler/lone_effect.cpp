@@ -11,7 +11,7 @@ using Vec = double;
 double load(const double* from) { return *from; }
 double splat(double x) { return x; }
 double larger(double x, double y) { return std::max(x, y); }
-double logarithm(double x) { return std::log(x); }
+double logarithm(double x) { return std::log(static_cast<float>(x)); }
 
 #define H2D2R_KERNEL inline __attribute__((always_inline))
 #include "simd/conditional.h"

@@ -42,7 +42,8 @@ class Random {
       const double y = 2 * uniform() - 1;
       const double radius = x * x + y * y;
       if (radius >= 1) continue;
-      const double stretch = std::sqrt(-2 * std::log(radius) / radius);
+      const double stretch =
+          std::sqrt(-2 * std::log(static_cast<float>(radius)) / radius);
       spare_ = y * stretch;
       return x * stretch;
     }

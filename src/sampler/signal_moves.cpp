@@ -61,11 +61,10 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
     Effect effect = variant >= 0
                         ? collapsed_.remove(collapsed_.find(variant))
                         : window.proposals.large(random.uniform(), random);
-    if (variant >= 0 && estimator != nullptr) {
-      estimator->add_member(collapsed_, effect);
-    }
-
     const WeightSums sums = weigh_sites(effect);
+    if (variant >= 0 && estimator != nullptr) {
+      estimator->add_member(collapsed_, effect, weights_.data(), sums.log_unit);
+    }
     const double empty =
         kEmptySlots * window.proposals.class_density(effect) *
         std::exp(-sums.log_unit - model_.log_factor_gain(

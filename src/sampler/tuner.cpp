@@ -9,7 +9,7 @@
 namespace h2d2r {
 namespace {
 
-constexpr int kFewestModeMoves = 2;
+constexpr int kFirstModeMoves = 2;
 constexpr int kMostModeMoves = 8;
 
 }  // namespace
@@ -21,7 +21,7 @@ Tuner::Tuner(const Model& model, const Chains& chains, int threads,
   adapt_window({});
   // A wide sweep costs about as much as size / hot size hot ones.
   const int balanced = std::clamp(2 * model.size() / hot_->size(), 8, 64);
-  schedule_ = {std::clamp(most_hot_sweeps, 1, balanced), {kFewestModeMoves}};
+  schedule_ = {std::clamp(most_hot_sweeps, 1, balanced), {kFirstModeMoves}};
 }
 
 // One chain of each kind of start is enough.
@@ -32,6 +32,11 @@ void Tuner::find_rivals() {
   for (std::size_t j = 0; j < rivals_.size(); ++j) {
     rivals_[j] = std::min(std::max(rivals_[j], found[1][j]), 1.0F);
   }
+}
+
+bool Tuner::has_rivals() const {
+  constexpr float kPossible = 0.01F;
+  return *std::max_element(rivals_.begin(), rivals_.end()) > kPossible;
 }
 
 std::vector<double> Tuner::promise() const {
@@ -72,7 +77,9 @@ void Tuner::adapt_mode_moves(const Posterior& posterior) {
     moves.jumps = moves.substitutions =
         std::min(2 * moves.jumps, kMostModeMoves);
   } else if (slowness > kSlow * model_.studies()) {
-    moves.substitutions = moves.jumps;
+    moves.substitutions = moves.jumps = std::max(moves.jumps, kFirstModeMoves);
+  } else if (moves.substitutions == 0 && !has_rivals()) {
+    moves.jumps = 1;
   }
   if (moves.substitutions == 0) return;
   reserves_ = std::make_unique<Reserves>(model_, *hot_, posterior.level,

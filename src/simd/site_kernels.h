@@ -178,7 +178,7 @@ H2D2R_KERNEL void score_subsets(const Subsets& subsets, float* table,
   float* entry[Subsets::kMostComponents][Subsets::kMostComponents + 1];
   for (int t = 0; t < subsets.size; ++t) {
     for (int i = subsets.first[t]; i < subsets.first[t + 1]; ++i) {
-      for (int k = i; k <= last; ++k, table += (1 << t) + kWidth) {
+      for (int k = i; k <= last; ++k, table += Subsets::entry_size(t)) {
         entry[i][k] = table;
         store(table, splat(k < last ? subsets.d[i][k] : subsets.u[i]));
       }

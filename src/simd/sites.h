@@ -3,6 +3,7 @@
 
 // What the sampler's kernels take and give.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -105,12 +106,18 @@ struct Subsets {
   static constexpr int kMostComponents = 24;
   using Row = std::array<float, kMostComponents>;
 
+  // The room for one entry in a row of effect t, over its 2^t subsets and
+  // the vectors that overrun fewer.
+  static constexpr int entry_size(int t) {
+    return std::max(1 << t, 2 * kWidest);
+  }
+
   // The room that scoring them takes.
   int table_size() const {
     int room = 0;
     for (int t = 0; t < size; ++t) {
       room += (first[t + 1] - first[t]) * (first[size] - first[t] + 1) *
-              ((1 << t) + kWidest);
+              entry_size(t);
     }
     return room;
   }
