@@ -21,7 +21,7 @@ count_outcomes <- function(results) {
 
 install_h2d2r()
 suggested <- declared("Suggests")
-install_required(suggested[c("testthat", "withr")])
+install_required(suggested["testthat"])
 absent <- install_missing(optional_for_tests(suggested))
 if (length(absent) > 0) {
   message("Tests that need these packages will skip: ", toString(absent))
