@@ -53,7 +53,7 @@ test_that("SuSiE gets LD in the order of z", {
   expect_equal(both$variants$pip, unname(susieR::susie_rss(z, R, 1e4)$pip))
 })
 
-test_that("a comparison plots with or without sets, paired sets in one colour", {
+test_that("a comparison plots with or without sets, and pairs share a colour", {
   skip_if_not_installed("susieR")
   set.seed(3)
   R <- decaying_ld()
