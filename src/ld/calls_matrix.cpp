@@ -9,10 +9,7 @@ namespace h2d2r {
 
 void CallsMatrix::gather(int column, const int* rows, int count,
                          double* out) const {
-  for (int i = 0; i < count; ++i) {
-    genotypes_.correlate(column, rows[i], rows[i] + 1, MissingCalls::kMean,
-                         out + i);
-  }
+  genotypes_.correlate(column, rows, count, MissingCalls::kMean, out);
 }
 
 // A run of rows stays in cache while every column passes over it.

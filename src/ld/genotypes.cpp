@@ -1,17 +1,24 @@
 #include "ld/genotypes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "ld/bed.h"
 #include "parallel/tasks.h"
 #include "simd/cpu.h"
 
+#ifdef H2D2R_HAS_AVX2
+#include <immintrin.h>
+#endif
+
 namespace h2d2r {
 namespace {
 
 constexpr std::uint64_t kLowBits = 0x5555555555555555;
+constexpr int kLineWords = 8;
 
 // Inlined into its caller, this becomes one instruction where the caller's
 // target has it.
@@ -88,26 +95,26 @@ struct GenotypeKernels {
   [[gnu::always_inline]] static CallSums shared_sums(const Genotypes& g, int a,
                                                      int b) {
     CallSums sums;
-    for (std::size_t w = 0; w < g.words_; ++w) {
-      const auto& calls = g.calls_[a * g.words_ + w];
+    for (int w = 0; 64 * w < g.people_; ++w) {
+      const std::size_t at = a * g.words_ + w;
       const std::uint64_t called = g.called_[b * g.words_ + w];
-      sums.called += count_bits(g.called_[a * g.words_ + w] & called);
-      sums.x_squared += count_bits(calls.homozygous & called);
-      sums.x -= 2 * count_bits(calls.negative & called);
+      sums.called += count_bits(g.called_[at] & called);
+      sums.x_squared += count_bits(g.homozygous_[at] & called);
+      sums.x -= 2 * count_bits(g.negative_[at] & called);
     }
     sums.x += sums.x_squared;
     return sums;
   }
 
   [[gnu::always_inline]] static int product(const Genotypes& g, int a, int b) {
-    const auto* x = &g.calls_[a * g.words_];
-    const auto* y = &g.calls_[b * g.words_];
     int non_zero = 0;
     int opposite = 0;
-    for (std::size_t w = 0; w < g.words_; ++w) {
-      const std::uint64_t both = x[w].homozygous & y[w].homozygous;
+    for (int w = 0; 64 * w < g.people_; ++w) {
+      const std::size_t x = a * g.words_ + w;
+      const std::size_t y = b * g.words_ + w;
+      const std::uint64_t both = g.homozygous_[x] & g.homozygous_[y];
       non_zero += count_bits(both);
-      opposite += count_bits(both & (x[w].negative ^ y[w].negative));
+      opposite += count_bits(both & (g.negative_[x] ^ g.negative_[y]));
     }
     return non_zero - 2 * opposite;
   }
@@ -127,31 +134,77 @@ struct GenotypeKernels {
     return spread > 0 ? (n * xy - 1.0 * x.x * y.x) / std::sqrt(spread) : 0;
   }
 
-  [[gnu::always_inline]] static void correlate(const Genotypes& g, int a,
-                                               int begin, int end,
-                                               MissingCalls missing,
-                                               double* r) {
+  // Turns the products in `r` into correlations.
+  [[gnu::always_inline]] static void standardise(const Genotypes& g, int a,
+                                                 const int* others, int count,
+                                                 MissingCalls missing,
+                                                 double* r) {
     const int people = g.people_;
     const bool complete = g.sums_[a].called == people;
     const double sum = g.sums_[a].x;
     const double scale = g.scale_[a] / people;
-    for (int b = begin; b < end; ++b) {
-      const double xy = product(g, a, b);
+    for (int i = 0; i < count; ++i) {
+      const int b = others[i];
       const double value =
           complete && g.sums_[b].called == people
-              ? (people * xy - sum * g.sums_[b].x) * scale * g.scale_[b]
-              : incomplete_pair(g, a, b, xy, missing);
-      r[b - begin] = std::clamp(value, -1.0, 1.0);
+              ? (people * r[i] - sum * g.sums_[b].x) * scale * g.scale_[b]
+              : incomplete_pair(g, a, b, r[i], missing);
+      r[i] = std::clamp(value, -1.0, 1.0);
     }
   }
 
+  [[gnu::always_inline]] static void correlate(const Genotypes& g, int a,
+                                               const int* others, int count,
+                                               MissingCalls missing,
+                                               double* r) {
+    for (int i = 0; i < count; ++i) r[i] = product(g, a, others[i]);
+    standardise(g, a, others, count, missing, r);
+  }
+
 #ifdef __x86_64__
-  [[gnu::target("popcnt")]] static void correlate_popcnt(const Genotypes& g,
-                                                         int a, int begin,
-                                                         int end,
-                                                         MissingCalls missing,
-                                                         double* r) {
-    correlate(g, a, begin, end, missing, r);
+  [[gnu::target("popcnt")]] static void correlate_popcnt(
+      const Genotypes& g, int a, const int* others, int count,
+      MissingCalls missing, double* r) {
+    correlate(g, a, others, count, missing, r);
+  }
+#endif
+
+#ifdef H2D2R_HAS_AVX2
+  // Two variants share a vector of sums, one in each half of its lanes' bits.
+  [[gnu::target("popcnt,avx512f,avx512vpopcntdq")]] static void
+  correlate_by_lines(const Genotypes& g, int a, const int* others, int count,
+                     MissingCalls missing, double* r) {
+    using Line = long long __attribute__((vector_size(64), may_alias));
+    const auto* homozygous =
+        reinterpret_cast<const Line*>(g.homozygous_.data());
+    const auto* negative = reinterpret_cast<const Line*>(g.negative_.data());
+    const std::size_t lines = g.words_ / kLineWords;
+    for (int i = 0; i < count; i += 2) {
+      const int next = std::min(i + 1, count - 1);
+      Line sums{};
+      for (std::size_t w = 0; w < lines; ++w) {
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; ++half) {
+          const std::size_t x = a * lines + w;
+          const std::size_t y = others[half == 0 ? i : next] * lines + w;
+          const Line both = homozygous[x] & homozygous[y];
+          const Line opposite = both & (negative[x] ^ negative[y]);
+          // Each person adds x y + 1, which is never negative.
+          sums += (_mm512_popcnt_epi64(both ^ opposite) +
+                   _mm512_popcnt_epi64(~opposite))
+                  << (32 * half);
+        }
+      }
+      using Pair = long long __attribute__((vector_size(16)));
+      Pair pairs[kLineWords / 2];
+      std::memcpy(pairs, &sums, sizeof sums);
+      pairs[0] += pairs[1] + (pairs[2] + pairs[3]);
+      const std::int64_t total = pairs[0][0] + pairs[0][1];
+      const auto added = static_cast<std::int64_t>(64 * g.words_);
+      r[i] = static_cast<double>((total & UINT32_MAX) - added);
+      r[next] = static_cast<double>((total >> 32) - added);
+    }
+    standardise(g, a, others, count, missing, r);
   }
 #endif
 };
@@ -165,8 +218,9 @@ CallSums count_calls(const std::uint8_t* packed, int people) {
 
 Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
     : people_(people),
-      words_((static_cast<std::size_t>(people) + 63) / 64),
-      calls_(words_ * variants),
+      words_((static_cast<std::size_t>(people) + 511) / 512 * kLineWords),
+      homozygous_(words_ * variants),
+      negative_(words_ * variants),
       called_(words_ * variants),
       sums_(variants),
       mean_(variants),
@@ -179,7 +233,8 @@ Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
       const std::uint64_t odd = load_codes(packed, first + 32, people);
       const std::uint64_t low = (even & kLowBits) | ((odd & kLowBits) << 1);
       const std::uint64_t high = ((even >> 1) & kLowBits) | (odd & ~kLowBits);
-      calls_[j * words_ + w] = {~(low ^ high), low & high};
+      homozygous_[j * words_ + w] = ~(low ^ high);
+      negative_[j * words_ + w] = low & high;
       called_[j * words_ + w] = high | ~low;
     }
     const CallSums sums = sums_[j] = count_calls(packed, people);
@@ -190,15 +245,35 @@ Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
   }
 }
 
-void Genotypes::correlate(int variant, int begin, int end, MissingCalls missing,
-                          double* r) const {
-#ifdef __x86_64__
-  if (has_popcnt()) {
-    GenotypeKernels::correlate_popcnt(*this, variant, begin, end, missing, r);
+void Genotypes::correlate(int variant, const int* others, int count,
+                          MissingCalls missing, double* r) const {
+#ifdef H2D2R_HAS_AVX2
+  static const bool counts_lines = use_avx512_popcnt();
+  if (counts_lines) {
+    GenotypeKernels::correlate_by_lines(*this, variant, others, count, missing,
+                                        r);
     return;
   }
 #endif
-  GenotypeKernels::correlate(*this, variant, begin, end, missing, r);
+#ifdef __x86_64__
+  if (has_popcnt()) {
+    GenotypeKernels::correlate_popcnt(*this, variant, others, count, missing,
+                                      r);
+    return;
+  }
+#endif
+  GenotypeKernels::correlate(*this, variant, others, count, missing, r);
+}
+
+void Genotypes::correlate(int variant, int begin, int end, MissingCalls missing,
+                          double* r) const {
+  constexpr int kRun = 64;
+  std::array<int, kRun> others;
+  for (int first = begin; first < end; first += kRun) {
+    std::iota(others.begin(), others.end(), first);
+    correlate(variant, others.data(), std::min(kRun, end - first), missing,
+              r + (first - begin));
+  }
 }
 
 void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "simd/floats.h"
+
 namespace h2d2r {
 
 // How a correlation treats missing calls. kPairwise uses the people called at
@@ -39,20 +41,22 @@ class Genotypes {
   void correlate(int variant, int begin, int end, MissingCalls missing,
                  double* r) const;
 
+  // The same for `count` listed variants.
+  void correlate(int variant, const int* others, int count,
+                 MissingCalls missing, double* r) const;
+
  private:
   friend struct GenotypeKernels;
 
-  // 64 people: x is non-zero where `homozygous` is set, and -1 where
-  // `negative` is.
-  struct Word {
-    std::uint64_t homozygous;
-    std::uint64_t negative;
-  };
+  using Plane = std::vector<std::uint64_t, LineAllocator<std::uint64_t>>;
 
   int people_;
-  std::size_t words_;
-  std::vector<Word> calls_;
-  std::vector<std::uint64_t> called_;
+  std::size_t words_;  // of each variant in a plane: whole cache lines
+
+  // x is non-zero where `homozygous_` is set, and -1 where `negative_` is.
+  Plane homozygous_;
+  Plane negative_;
+  Plane called_;
   std::vector<CallSums> sums_;
   std::vector<double> mean_;
   // 1 / sqrt(sum of squares about the mean), or 0 without variation.

@@ -40,4 +40,12 @@ bool use_avx512() {
 #endif
 }
 
+bool use_avx512_popcnt() {
+#ifdef H2D2R_HAS_AVX2
+  return use_avx512() && __builtin_cpu_supports("avx512vpopcntdq");
+#else
+  return false;
+#endif
+}
+
 }  // namespace h2d2r

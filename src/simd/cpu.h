@@ -17,6 +17,9 @@ bool use_avx512();
 // The same for the instruction that counts bits.
 bool use_popcnt();
 
+// The same for its AVX-512 form.
+bool use_avx512_popcnt();
+
 }  // namespace h2d2r
 
 #endif
