@@ -20,10 +20,12 @@
 #' @return A data frame of class `h2d2_targets` with a row for each set (`cs`)
 #'   and `gene`, the best supported first: `gene_id`, `gene_type`, the logical
 #'   columns `annotation`, `eqtl` and `loop`, the number of `variants` that
-#'   point to the gene, their `share` of the set's credible levels, and the
-#'   `evidence` in words. The attribute `links` has a row for each variant, gene
-#'   and piece of evidence. `summary()` counts the genes found by each
-#'   combination of sources, and `plot()` draws those counts.
+#'   point to the gene, their `share` of the set's credible levels, the
+#'   `evidence` in words, and the `locus`, which joins sets within 500 kb of
+#'   each other and is named after the first. The attribute `links` has a row
+#'   for each variant, gene and piece of evidence, and `lengths` for each of
+#'   `genes`. `summary()` counts the genes found by each combination of sources,
+#'   and `plot()` draws those counts.
 #' @seealso [plot.h2d2_targets()], [enrich_pathways()]
 #' @examples
 #' toy <- function(name) system.file("extdata", name, package = "h2d2r")
@@ -67,10 +69,29 @@ target_genes <- function(x, genes = NULL, eqtls = NULL, loops = NULL,
   )))
   links <- keep_gene_types(links, gene_types, models$genes$gene_type)
   links <- cbind(members[links$member, c("cs", "variant", "share")], links)
+  targets <- summarize_links(links, unique(members$cs))
+  locus <- set_loci(members$cs, take_rows(variants, members$row))
+  targets$locus <- locus[match(targets$cs, members$cs)]
   structure(
-    as_result(summarize_links(links, unique(members$cs)), "h2d2_targets"),
-    links = as_result(links[setdiff(names(links), c("member", "share"))])
+    as_result(targets, "h2d2_targets"),
+    links = as_result(links[setdiff(names(links), c("member", "share"))]),
+    lengths = if (!is.null(models)) {
+      data.frame(models$genes[c("gene", "gene_id")],
+                 length = models$genes$end - models$genes$start + 1)
+    }
   )
+}
+
+# For each member of a set `cs`, the first set of its locus. A set that has no
+# place is a locus alone.
+set_loci <- function(cs, variants, gap = 5e5) {
+  placed <- !is.na(variants$chr) & !is.na(variants$pos)
+  set <- match(cs, cs)[placed]
+  pos <- variants$pos[placed]
+  spans <- span_by(list(start = pos, end = pos), set, length(cs))
+  locus <- join_intervals(take_rows(spans, set),
+                          match(variants$chr, variants$chr)[placed], gap)
+  replace(cs, placed, cs[placed][match(locus, locus)])
 }
 
 evidence_sources <- c("annotation", "eqtl", "loop")

@@ -142,18 +142,13 @@ independent_blocks <- function(variants) {
   region
 }
 
-# Sets found with prior weights reflect the annotations behind those weights.
-has_prior_weights <- function(x) {
+check_unweighted <- function(x) {
   weights <- if (inherits(x, "h2d2_run")) x$study$variants$weight
   if (inherits(x, c("h2d2", "h2d2_joint"))) weights <- x$prior$a[x$prior$a > 0]
-  length(unique(weights)) > 1
-}
-
-warn_if_weighted <- function(x) {
-  if (has_prior_weights(x)) {
-    warn_h2d2(
+  if (length(unique(weights)) > 1) {
+    stop_h2d2(
       "weighted_fit", "`x` was fitted with prior weights, so it favours the ",
-      "annotations behind them by construction. Test a run without weights."
+      "annotations behind them by construction. Use a run without weights."
     )
   }
 }

@@ -15,8 +15,8 @@
 #' Sliding keeps the shape and spacing of the sets and the clustering of the
 #' annotation. The shifts are evenly spaced, so the result needs no seed.
 #'
-#' Test a run without prior weights: sets found with weights from an annotation
-#' are enriched in it by construction.
+#' A fit or run with prior weights is refused, since its sets favour the
+#' annotations behind the weights by construction.
 #'
 #' @inheritParams annotate_variants
 #' @param annotations A data frame from [annotate_variants()], or any
@@ -48,7 +48,7 @@
 enrich_annotations <- function(x, annotations, shifts = 10000) {
   check_number(shifts, lower = 100, upper = 1e6, whole = TRUE)
   variants <- variant_table(x, needs = "cs")
-  warn_if_weighted(x)
+  check_unweighted(x)
   features <- yes_no_annotations(align_table(annotations, variants))
   members <- set_members(variants, required = TRUE)
 

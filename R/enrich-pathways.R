@@ -1,7 +1,18 @@
 #' Test genes for enrichment in pathways
 #'
-#' Tests each pathway by the upper tail of the hypergeometric distribution, and
+#' Tests whether more loci point to each pathway than chance would have it, and
 #' then removes pathways that repeat a more significant one.
+#'
+#' A locus counts once, however many of the pathway's genes it brings, so a
+#' cluster of related genes cannot carry a pathway alone. Loci that share a gene
+#' are one. A locus with k genes has the chance that any of k random genes is in
+#' the pathway, and the test is hypergeometric with the loci's mean chance. A
+#' plain vector of genes has a locus for each, which gives the usual test, as in
+#' Li, Sham and Zhang (2024).
+#'
+#' Long genes are found more often. For a result of [target_genes()], a gene's
+#' chance is a constant plus a multiple of its length, fitted to the genes
+#' found, and a pathway of long genes counts as that much larger.
 #'
 #' Each database has its own universe: the genes that are in any of its
 #' pathways. Pathways are visited from the smallest p-value, and one is kept if
@@ -9,17 +20,14 @@
 #' far is at most `max_dice`.
 #'
 #' By default p-values are adjusted over all pathways tested, those without any
-#' of the genes included. Li, Sham and Zhang (2024) adjusted only over the
-#' pathways that pass the filter, which picks them by their p-values and so
-#' overstates significance; `adjust = "after"` does the same.
+#' of the genes included. The paper adjusted only over the pathways that pass
+#' the filter, which picks them by their p-values and so overstates
+#' significance; `adjust = "after"` does the same.
 #'
-#' The test counts genes as independent, but one credible set can point to a
-#' whole cluster of related genes. Be wary of a pathway whose genes come from
-#' few `sets`.
-#'
-#' @param genes A character vector of genes, or a result of [target_genes()],
-#'   whose names or IDs are used, whichever the database knows. Letter case and
-#'   the version of an Ensembl ID do not count.
+#' @param genes A result of [target_genes()]; a data frame with a `gene` and its
+#'   `locus` or set `cs` in each row; or a character vector of genes from
+#'   separate loci. Names or IDs (`gene_id`) are used, whichever the database
+#'   knows. Letter case and the version of an Ensembl ID do not count.
 #' @param pathways One database or a list of several. A database is the path of
 #'   a GMT file, or a named list with a character vector of genes for each
 #'   pathway.
@@ -32,8 +40,9 @@
 #' @return A data frame of class `h2d2_pathways` with a row for each pathway
 #'   kept, most significant first: `database`, `pathway`, `description`, the
 #'   number of genes `found` among its `size`, the number `tested` among the
-#'   database's `universe`, `fold` enrichment, `odds_ratio`, `p`, `p_adjusted`,
-#'   the number of credible `sets` behind it (if known) and the `genes` found.
+#'   database's `universe`, the number of `loci` that point to it and the number
+#'   `expected`, their ratio `fold`, `odds_ratio`, `p`, `p_adjusted`, the number
+#'   of credible `sets` behind it (if known) and the `genes` found.
 #' @seealso [plot.h2d2_pathways()]
 #' @examples
 #' pathways <- split(paste0("G", 1:400), rep(paste("pathway", 1:20), each = 20))
@@ -105,35 +114,47 @@ test_database <- function(source, name, genes, universe) {
   gene <- match(key, known)
   kept <- !is.na(gene) & !duplicated(pathway * as.numeric(length(known)) + gene)
   pathway <- factor(pathway[kept], seq_along(source))
+  gene <- gene[kept]
 
-  label <- listed_genes(genes, known, name)
-  found <- lapply(split(label[gene[kept]], pathway), function(x) x[!is.na(x)])
+  ids <- known_genes(genes, known, name)
+  label <- as_text(genes$gene)[match(seq_along(known), ids)]
+  locus <- gene_locus(genes, ids, length(known))
+  hit <- !is.na(locus[gene])
+  by_pathway <- function(x) unname(split(x[gene[hit]], pathway[hit]))
+  found <- by_pathway(label)
   tests <- data.frame(
     database = name, pathway = names(source),
     description = attr(source, "description") %||% NA_character_,
-    found = unname(lengths(found)), size = tabulate(pathway, length(source)),
-    tested = sum(!is.na(label)), universe = length(known)
+    found = lengths(found), size = tabulate(pathway, length(source)),
+    tested = sum(!is.na(locus)), universe = length(known),
+    loci = lengths(lapply(by_pathway(locus), unique))
   )
-  tests$fold <- tests$found / tests$size / (tests$tested / tests$universe)
-  tests <- cbind(tests, hypergeometric_test(tests$found, tests$size,
-                                            tests$tested, tests$universe))
-  tests$genes <- unname(found)
+  chance <- gene_chances(attr(genes, "lengths"), known, !is.na(locus))
+  size <- vapply(split(chance[gene], pathway), sum, 0, USE.NAMES = FALSE)
+  tests <- cbind(tests, locus_test(tests$loci, pmax(size, tests$size),
+                                   c(table(locus)), length(known)))
+  tests$genes <- found
   tests
 }
 
-# For each gene of a database, the user's name for it, or NA if not listed.
-listed_genes <- function(genes, known, name) {
-  rows <- lapply(genes[intersect(c("gene", "gene_id"), names(genes))],
-                 function(ids) match(known, gene_key(ids)))
-  matched <- vapply(rows, function(row) sum(!is.na(row)), 0)
-  if (nrow(genes) && all(matched == 0)) {
+# The place of each row of `genes` among the `known`, by name or by ID,
+# whichever finds more.
+match_genes <- function(genes, known) {
+  ids <- lapply(genes[intersect(c("gene", "gene_id"), names(genes))],
+                function(ids) match(gene_key(ids), known))
+  ids[[which.max(vapply(ids, function(id) sum(!is.na(unique(id))), 0))]]
+}
+
+known_genes <- function(genes, known, name) {
+  ids <- match_genes(genes, known)
+  if (nrow(genes) && all(is.na(ids))) {
     warn_h2d2(
       "no_overlap", "None of the genes (", enumerate(unique(genes$gene), 3),
       ") is among those of '", name, "' (", enumerate(known, 3), "). Check ",
       "that the genes, the pathways and any `universe` use one kind of name."
     )
   }
-  as_text(genes$gene)[rows[[which.max(matched)]]]
+  ids
 }
 
 # Which sets of genes, taken in order, differ enough from all those kept before.

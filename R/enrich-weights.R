@@ -39,32 +39,24 @@
 #' @export
 learn_prior_weights <- function(x, annotations) {
   variants <- variant_table(x, needs = c("chr", "pos", "cs"))
-  if (has_prior_weights(x)) {
-    stop_h2d2("bad_argument", "`x` was fitted with prior weights, which would ",
-              "be counted twice. Learn from a run without them.")
-  }
+  check_unweighted(x)
   features <- lapply(align_table(annotations, variants), standardize_feature)
   members <- set_members(variants, required = TRUE)
   fold <- held_out_folds(variants)
 
-  # Set members stand for themselves and a thinned sample for all the rest.
-  stride <- ceiling(nrow(variants) / 5e4)
-  others <- setdiff(seq(1, nrow(variants), by = stride), members$row)
-  rows <- c(members$row, others)
-  design <- design_rows(features, rows)
-  count <- rep(c(1, stride), c(nrow(members), length(others)))
+  sample <- background_sample(features, members$row, seq_along(fold), 5e4)
+  design <- design_rows(features, sample$rows)
 
   weight <- numeric(nrow(variants))
   coefficients <- matrix(0, length(features), nlevels(fold),
                          dimnames = list(names(features), levels(fold)))
   for (part in levels(fold)) {
-    training <- fold[rows] != part
+    training <- fold[sample$rows] != part
     sets <- members[fold[members$row] != part, ]
     if (nrow(sets)) {
-      coefficients[, part] <- fit_enrichment(
-        set_likelihood(design[training, , drop = FALSE], count[training], sets),
-        length(features)
-      )
+      likelihood <- set_likelihood(design[training, , drop = FALSE],
+                                   sample$count[training], sets)
+      coefficients[, part] <- fit_enrichment(likelihood, length(features))
     }
     held_out <- which(fold == part)
     weight[held_out] <- bounded_weights(features, held_out,
@@ -100,37 +92,6 @@ held_out_folds <- function(variants) {
   factor(as.integer(ceiling(10 * rank / max(rank))))
 }
 
-# The log likelihood of the coefficients, as a function that also gives its
-# gradient and information. The first rows of `design` are those of `members`;
-# each row stands for `count` variants.
-set_likelihood <- function(design, count, members) {
-  inside <- seq_len(nrow(members))
-  member_design <- design[inside, , drop = FALSE]
-  set <- match(members$cs, unique(members$cs))
-  sets <- max(set)
-  function(coefficients) {
-    log_weight <- drop(design %*% coefficients)
-    weight <- exp(log_weight - max(log_weight))
-    total <- sum(count * weight)
-    prior <- count * weight / total
-    posterior <- members$share * weight[inside]
-    evidence <- drop(rowsum(posterior, set))
-    posterior <- posterior / evidence[set]
-    prior_mean <- drop(crossprod(design, prior))
-    set_means <- rowsum(member_design * posterior, set)
-    list(
-      value = sum(log(evidence / total)),
-      gradient = colSums(set_means) - sets * prior_mean,
-      information = function() {
-        background <- sparse_crossprod(design * sqrt(prior))
-        members <- sparse_crossprod(member_design * sqrt(posterior))
-        sets * (background - tcrossprod(prior_mean)) -
-          (members - crossprod(set_means))
-      }
-    )
-  }
-}
-
 # Empirical Bayes: a fit under a wide prior gives a normal approximation to the
 # likelihood, from which the prior's variance is chosen for the final fit.
 fit_enrichment <- function(likelihood, terms, widest = 4) {
@@ -146,22 +107,6 @@ fit_enrichment <- function(likelihood, terms, widest = 4) {
   variance <- candidates[which.max(vapply(candidates, log_evidence, 0))]
   start <- spectrum$vectors %*% (score / (precision + 1 / variance))
   posterior_mode(likelihood, drop(start), variance)
-}
-
-posterior_mode <- function(likelihood, start, variance) {
-  last <- NULL
-  # nlminb() asks for the value and its derivatives in separate calls.
-  evaluate <- function(at) {
-    if (!identical(at, last$at)) last <<- c(likelihood(at), list(at = at + 0))
-    last
-  }
-  stats::nlminb(
-    start,
-    function(at) sum(at^2) / (2 * variance) - evaluate(at)$value,
-    function(at) at / variance - evaluate(at)$gradient,
-    function(at) diag(1 / variance, length(at)) + evaluate(at)$information(),
-    control = list(rel.tol = 1e-7)
-  )$par
 }
 
 # The bounds keep a strong signal detectable wherever it lies.

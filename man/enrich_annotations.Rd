@@ -46,8 +46,8 @@ annotation along the variants, taken in genome order and joined in a circle.
 Sliding keeps the shape and spacing of the sets and the clustering of the
 annotation. The shifts are evenly spaced, so the result needs no seed.
 
-Test a run without prior weights: sets found with weights from an annotation
-are enriched in it by construction.
+A fit or run with prior weights is refused, since its sets favour the
+annotations behind the weights by construction.
 }
 \examples{
 variants <- data.frame(variant = paste0("rs", 1:5000), chr = 1,

@@ -15,9 +15,10 @@ enrich_pathways(
 )
 }
 \arguments{
-\item{genes}{A character vector of genes, or a result of \code{\link[=target_genes]{target_genes()}},
-whose names or IDs are used, whichever the database knows. Letter case and
-the version of an Ensembl ID do not count.}
+\item{genes}{A result of \code{\link[=target_genes]{target_genes()}}; a data frame with a \code{gene} and its
+\code{locus} or set \code{cs} in each row; or a character vector of genes from
+separate loci. Names or IDs (\code{gene_id}) are used, whichever the database
+knows. Letter case and the version of an Ensembl ID do not count.}
 
 \item{pathways}{One database or a list of several. A database is the path of
 a GMT file, or a named list with a character vector of genes for each
@@ -37,27 +38,35 @@ which each database is then limited.}
 A data frame of class \code{h2d2_pathways} with a row for each pathway
 kept, most significant first: \code{database}, \code{pathway}, \code{description}, the
 number of genes \code{found} among its \code{size}, the number \code{tested} among the
-database's \code{universe}, \code{fold} enrichment, \code{odds_ratio}, \code{p}, \code{p_adjusted},
-the number of credible \code{sets} behind it (if known) and the \code{genes} found.
+database's \code{universe}, the number of \code{loci} that point to it and the number
+\code{expected}, their ratio \code{fold}, \code{odds_ratio}, \code{p}, \code{p_adjusted}, the number
+of credible \code{sets} behind it (if known) and the \code{genes} found.
 }
 \description{
-Tests each pathway by the upper tail of the hypergeometric distribution, and
+Tests whether more loci point to each pathway than chance would have it, and
 then removes pathways that repeat a more significant one.
 }
 \details{
+A locus counts once, however many of the pathway's genes it brings, so a
+cluster of related genes cannot carry a pathway alone. Loci that share a gene
+are one. A locus with k genes has the chance that any of k random genes is in
+the pathway, and the test is hypergeometric with the loci's mean chance. A
+plain vector of genes has a locus for each, which gives the usual test, as in
+Li, Sham and Zhang (2024).
+
+Long genes are found more often. For a result of \code{\link[=target_genes]{target_genes()}}, a gene's
+chance is a constant plus a multiple of its length, fitted to the genes
+found, and a pathway of long genes counts as that much larger.
+
 Each database has its own universe: the genes that are in any of its
 pathways. Pathways are visited from the smallest p-value, and one is kept if
 the Dice coefficient of its found genes with those of every pathway kept so
 far is at most \code{max_dice}.
 
 By default p-values are adjusted over all pathways tested, those without any
-of the genes included. Li, Sham and Zhang (2024) adjusted only over the
-pathways that pass the filter, which picks them by their p-values and so
-overstates significance; \code{adjust = "after"} does the same.
-
-The test counts genes as independent, but one credible set can point to a
-whole cluster of related genes. Be wary of a pathway whose genes come from
-few \code{sets}.
+of the genes included. The paper adjusted only over the pathways that pass
+the filter, which picks them by their p-values and so overstates
+significance; \code{adjust = "after"} does the same.
 }
 \examples{
 pathways <- split(paste0("G", 1:400), rep(paste("pathway", 1:20), each = 20))

@@ -4,7 +4,12 @@
 \alias{regress_heritability}
 \title{Regress per-variant heritability on annotations}
 \usage{
-regress_heritability(x, annotations, se = c("block", "ordinary"))
+regress_heritability(
+  x,
+  annotations,
+  se = c("block", "ordinary"),
+  method = c("sets", "paper")
+)
 }
 \arguments{
 \item{x}{A fit, a run of \code{\link[=h2d2_gwas]{h2d2_gwas()}} or \code{\link[=h2d2_qtl]{h2d2_qtl()}}, or a data frame with
@@ -14,42 +19,63 @@ the columns of \code{as.data.frame(run)}.}
 per-variant table that its \code{tables} argument accepts.}
 
 \item{se}{Character. \code{"block"} for standard errors clustered by block, or
-\code{"ordinary"} for those of \code{\link[=lm]{lm()}}, as in the paper.}
+\code{"ordinary"} to take the sets (for the paper, the tags) as independent.}
+
+\item{method}{Character. \code{"sets"} or \code{"paper"}.}
 }
 \value{
 A data frame of class \code{h2d2_regression} with a row for each \code{term}:
-its \code{estimate}, \code{se}, \code{df}, 95\% interval (\code{lower}, \code{upper}), two-sided \code{p}
-and, for annotations, the Benjamini-Hochberg \code{p_adjusted}. The attribute
-\code{variants} counts the tags used.
+its \code{estimate}, which is a log fold enrichment (for a score, per unit),
+\code{se}, \code{df}, 95\% interval (\code{lower}, \code{upper}), two-sided \code{p} and, for
+annotations, the Benjamini-Hochberg \code{p_adjusted}. The attribute \code{variants}
+counts the variants used.
 }
 \description{
-Fits the linear model of Li, Sham and Zhang (2024): the logarithm of each
-tag's heritability, which is the posterior mean of its squared standardised
-effect, on its annotations, log f(1 - f) and log LD score, where f is the
-minor allele frequency. A tag carries the union of its proxies' annotations
-(for a score, the largest). Variants that were set aside are left out, and
-so are annotations that are constant or a combination of earlier ones.
+Estimates how many times more of the credible sets' heritability a variant
+carries if it has an annotation, given its other annotations, log f(1 - f)
+and log LD score, where f is the minor allele frequency.
 }
 \details{
-Variants of one block share a prior and their signals, so ordinary standard
-errors are much too small. The default is a jackknife that leaves out one
-block at a time. Its t test counts only as many blocks as effectively carry
-the annotation, which keeps rare and clumped annotations calibrated; one
-that lies in a single block gets no standard error. Blocks are the run's
-regions or, where these overlap as in a QTL run, the regions of each 5 Mb.
-There must be at least five, so a single fit needs \code{se = "ordinary"}.
+A set's heritability is the sum of its members' posterior mean squared
+standardised effects. It belongs to one causal variant, and a variant's
+expected part of the whole is \code{exp()} of a weighted sum of its annotations.
+Which member is causal stays unknown, with the credible levels as the
+evidence, so LD partners do not dilute an annotation. Effects too weak for a
+set are not counted: their posterior is mostly the prior, which ignores the
+annotations.
 
-Posterior effects are shrunk towards a prior that ignores the annotations,
-so the coefficients understate the true differences in heritability.
+Sets count in proportion to their heritability, so a few large ones can leave
+little precision; \code{\link[=enrich_annotations]{enrich_annotations()}} gives each the same vote. A normal
+prior with a standard deviation of 3 (for a score, per standard deviation)
+keeps the estimates finite. A standard error is the larger of the model's own
+and a jackknife's that leaves out one block at a time, and its t test counts
+only as many blocks as effectively carry the term. Blocks are the run's
+regions or, where these overlap as in a QTL run, the regions of each 5 Mb.
+
+Variants that could have no effect are left out, and so are annotations that
+are constant or a combination of earlier ones.
 }
+\section{The paper's regression}{
+
+Li, Sham and Zhang (2024) fit the logarithm of every tag's posterior mean
+squared effect by least squares, as \verb{method = "paper", se = "ordinary"} does.
+A tag carries the union of its proxies' annotations (for a score, the
+largest). The coefficients describe the posterior, and are far nearer zero
+than the true differences in heritability. The p-values are valid only with
+\code{se = "block"}, which here needs five blocks.
+}
+
 \examples{
 set.seed(1)
-enhancer <- rep(runif(400) < 0.1, each = 5)
+enhancer <- rep(runif(2000) < 0.1, each = 5)
 variants <- data.frame(
-  variant = paste0("rs", 1:2000), region = rep(1:40, each = 50), mean = 0,
-  sd = exp(rnorm(2000, -8 + 0.3 * enhancer)), maf = runif(2000, 0.01, 0.5),
-  ld_score = 1 + rexp(2000, 0.2)
+  variant = paste0("rs", 1:10000), region = rep(1:100, each = 100), cs = NA,
+  mean = 0, sd = 1e-4, maf = runif(10000, 0.01, 0.5),
+  ld_score = 1 + rexp(10000, 0.2)
 )
+causal <- sample(10000, 150, prob = ifelse(enhancer, 5, 1))
+variants$cs[causal] <- paste0("set", 1:150)
+variants$mean[causal] <- runif(150, 0.01, 0.02)
 regress_heritability(variants, data.frame(variants["variant"], enhancer))
 }
 \seealso{

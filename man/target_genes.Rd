@@ -47,10 +47,12 @@ not give it.}
 A data frame of class \code{h2d2_targets} with a row for each set (\code{cs})
 and \code{gene}, the best supported first: \code{gene_id}, \code{gene_type}, the logical
 columns \code{annotation}, \code{eqtl} and \code{loop}, the number of \code{variants} that
-point to the gene, their \code{share} of the set's credible levels, and the
-\code{evidence} in words. The attribute \code{links} has a row for each variant, gene
-and piece of evidence. \code{summary()} counts the genes found by each
-combination of sources, and \code{plot()} draws those counts.
+point to the gene, their \code{share} of the set's credible levels, the
+\code{evidence} in words, and the \code{locus}, which joins sets within 500 kb of
+each other and is named after the first. The attribute \code{links} has a row
+for each variant, gene and piece of evidence, and \code{lengths} for each of
+\code{genes}. \code{summary()} counts the genes found by each combination of sources,
+and \code{plot()} draws those counts.
 }
 \description{
 Lists, for each credible set, the genes that any of its variants (proxies

@@ -1,5 +1,5 @@
-# How often the enrichment test and the regression reject at the 5% level when
-# annotations are clustered along the genome but unrelated to the trait.
+# How often the enrichment test and the paper's regression reject at the 5%
+# level when annotations are clustered but unrelated to the trait.
 #   Rscript inst/bench/biology-calibration.R [annotations of each kind]
 source("inst/bench/common.R")
 print_platform()
@@ -49,7 +49,9 @@ rejections <- function(run, width, covered) {
     peaks <- replicate(10, null_peaks(range(run$pos), width, covered), FALSE)
     annotations <- annotate_variants(run, peaks)
     regress <- function(se) {
-      terms <- suppressMessages(regress_heritability(run, annotations, se))
+      terms <- suppressMessages(
+        regress_heritability(run, annotations, se, method = "paper")
+      )
       terms$p[match(names(annotations)[-(1:3)], terms$term)]
     }
     enrichment <- enrich_annotations(run, annotations, shifts = 1000)

@@ -46,6 +46,30 @@ simulated_effects <- function(regions = 12, size = 250) {
   )
 }
 
+# Loci of 60 variants, in groups of six with r = 0.98, each with one causal
+# variant. `true` is its heritability.
+fitted_loci <- function(count, n = 1e5) {
+  R <- kronecker(diag(10), matrix(0.98, 6, 6) + diag(0.02, 6))
+  root <- chol(R)
+  control <- h2d2_control(threads = 1, cl_mcse = 0.05, progress = FALSE)
+  loci <- lapply(seq_len(count), function(region) {
+    theta <- replace(numeric(60), sample(60, 1), stats::runif(1, 5, 9))
+    z <- drop(R %*% theta + crossprod(root, stats::rnorm(60)))
+    fit <- as.data.frame(h2d2_rss(z, R, n, control = control))
+    data.frame(region, fit[c("cl", "mean", "sd", "cs")], true = theta^2 / n)
+  })
+  variants_at(seq_len(60 * count), do.call(rbind, loci), chr = "1")
+}
+
+# Sets of one variant, whose heritability is `size`.
+lone_sets <- function(count, causal, size) {
+  variants <- variants_at(seq_len(count), region = ceiling(1:count / 100),
+                          cs = NA, mean = 0, sd = 1e-7)
+  variants$cs[causal] <- causal
+  variants$mean[causal] <- sqrt(size)
+  variants
+}
+
 # Each region has a set of two variants that the data cannot tell apart: the
 # causal one, drawn by `weight`, and a random other.
 ambiguous_sets <- function(weight, chromosomes = 4, size = 100) {

@@ -1,86 +1,80 @@
-paper_model <- function(variants, annotations) {
-  stats::lm(y ~ ., data.frame(
-    y = log(variants$mean^2 + variants$sd^2),
-    f = log(variants$maf * (1 - variants$maf)), l = log(variants$ld_score),
-    annotations[setdiff(names(annotations), c("variant", "chr", "pos"))]
-  ))
+regress <- function(variants, ..., method = "sets") {
+  annotations <- data.frame(variants["variant"], ...)
+  result <- suppressMessages(
+    regress_heritability(variants, annotations, method = method)
+  )
+  result[!is.na(result$p_adjusted), ]
 }
 
-expect_like_lm <- function(result, model) {
-  testthat::expect_equal(as.matrix(result[c("estimate", "se", "p")]),
-                         stats::coef(summary(model))[, -3], ignore_attr = TRUE)
-}
-
-test_that("ordinary errors equal lm(), with collinear and missing values", {
+test_that("the true enrichment is recovered from fits that LD blurs", {
   set.seed(1)
-  variants <- simulated_effects()
-  peak <- clumped(3000, 0.2)
-  annotations <- data.frame(variants[1], peak, gap = !peak, none = FALSE,
-                            score = c(NA, rnorm(2999, 1e4)))
+  variants <- fitted_loci(200)
+  estimates <- replicate(8, {
+    peak <- runif(12000) < ifelse(variants$true > 0, 0.5, 0.1)
+    truth <- log(mean(variants$true[peak]) / mean(variants$true[!peak]))
+    c(truth = truth, sets = regress(variants, peak)$estimate,
+      paper = regress(variants, peak, method = "paper")$estimate)
+  })
+  means <- rowMeans(estimates)
+  expect_lt(abs(means[["sets"]] - means[["truth"]]), 0.15)
+  expect_lt(means[["paper"]], means[["truth"]] / 4)
+})
+
+test_that("sets of one variant give the coefficients of a log-linear model", {
+  set.seed(2)
+  peak <- runif(20000) < 0.2
+  score <- rnorm(20000, 1e4, 10)
+  causal <- sample(20000, 1000, prob = exp(peak + 0.05 * (score - 1e4)))
+  variants <- lone_sets(20000, causal, 1e-4 * runif(1000) * (1 + peak[causal]))
+  model <- glm(1e4 * variants$mean^2 ~ peak + score, family = quasipoisson)
   expect_message(
     expect_message(
-      result <- regress_heritability(variants, annotations, se = "ordinary"),
-      "gap and none"
+      result <- regress_heritability(
+        variants, data.frame(variants[1], peak, gap = !peak, score)
+      ),
+      "collinear: gap"
     ),
-    "Left out 1 tag"
+    "not adjusted for maf and ld_score"
   )
-  expect_like_lm(result, paper_model(variants, annotations))
-  expect_equal(result$p_adjusted, c(NA, NA, NA, p.adjust(result$p[4:5], "BH")))
+  expect_equal(result$estimate / unname(coef(model)[-1]), c(1, 1),
+               tolerance = 0.002)
 })
 
-test_that("block errors equal refitting without each block", {
-  set.seed(2)
-  variants <- simulated_effects()
-  annotations <- data.frame(variants[1], peak = clumped(3000, 0.2))
-  whole <- coef(paper_model(variants, annotations))
-  shifts <- vapply(1:12, function(block) {
-    kept <- variants$region != block
-    coef(paper_model(variants[kept, ], annotations[kept, ])) - whole
-  }, whole)
-  result <- regress_heritability(variants, annotations)
-  expect_equal(result$se, unname(sqrt(rowSums(shifts^2))), tolerance = 1e-6)
-  intervals <- drawn(expect_draws(plot(result)), "GeomSegment")
-  tested <- result[order(result$p), ]
-  expect_equal(intervals$x, tested$lower[!is.na(tested$p_adjusted)])
-})
-
-test_that("an annotation of one block gets no standard error", {
+test_that("intervals hold with unequal sets that cluster", {
   set.seed(3)
-  variants <- simulated_effects()
-  lone <- variants$region == 1
-  variants$sd[lone] <- 100 * variants$sd[lone]
-  result <- regress_heritability(variants, data.frame(variants[1], lone))
-  expect_equal(is.na(result$p), c(FALSE, FALSE, FALSE, TRUE))
-  expect_error(regress_heritability(variants[lone, ], data.frame(id = "v1")),
-               "at least 5 regions")
+  covered <- replicate(100, {
+    peak <- clumped(10000, 0.3, run = 100)
+    region <- sample(100, 30, replace = TRUE,
+                     prob = ifelse(peak[100 * (1:100)], 3, 1))
+    causal <- unique(100 * rep(region, 4) - sample(0:99, 120, replace = TRUE))
+    variants <- lone_sets(10000, causal, 1e-4 * rexp(length(causal)))
+    result <- regress(variants, peak)
+    c(result$lower < log(3) && log(3) < result$upper, result$p < 0.05)
+  })
+  expect_gt(mean(covered[1, ]), 0.9)
+  expect_gt(mean(covered[2, ]), 0.4)
 })
 
-test_that("tags stand for their proxies, and variants set aside are left out", {
-  set.seed(4)
-  variants <- simulated_effects()
-  tags <- seq(1, 3000, by = 2)
-  variants$tag <- variants$variant[rep(tags, each = 2)]
-  variants[1:2, c("mean", "sd")] <- 0
-  fitted <- variants[tags[-1], ]
-  variants[c("mean", "sd")] <- variants[rep(tags, each = 2), c("mean", "sd")] *
-    sqrt(c(0.3, 0.7))
-  peak <- runif(3000) < 0.2
-  expect_like_lm(
-    regress_heritability(variants, data.frame(variants[1], peak), "ordinary"),
-    paper_model(fitted, data.frame(peak = (peak[tags] | peak[tags + 1])[-1]))
-  )
+test_that("one large set does not make an annotation significant", {
+  variants <- lone_sets(10000, 100 * (1:40), c(1e-3, rep(1e-4, 39)))
+  expect_gt(regress(variants, lone = 1:10000 %in% 91:110)$p, 0.05)
 })
 
-test_that("the regression on the paper's chr22 equals lm()", {
-  paper <- prostate_variants(
-    shared_path("data", "prostate", "variant_info_in_chr22.txt.gz")
-  )
-  annotations <- annotate_variants(
-    paper, tables = paper[c("variant", "gene_based_anno", "features")]
-  )
-  expect_gt(ncol(annotations), 60)
-  expect_like_lm(
-    suppressMessages(regress_heritability(paper, annotations, "ordinary")),
-    paper_model(paper, annotations)
-  )
+test_that("a rare annotation keeps its size in the sample of the background", {
+  rare <- 1:1e5 %% 1000 == 7
+  common <- 1:1e5 > 6e4
+  sample <- background_sample(list(rare, common), c(7, 8), 1:1e5, 5000)
+  expect_lt(length(sample$rows), 5200)
+  expect_equal(sum(sample$count[rare[sample$rows]]), 100)
+  expect_equal(sum(sample$count[common[sample$rows]]), 4e4, tolerance = 0.002)
+})
+
+test_that("LD scores that are all missing, as in a QTL run, are not needed", {
+  variants <- lone_sets(1000, 100 * (1:10), 1e-4)
+  peak <- 1:1000 %% 200 < 20
+  without <- regress(variants, peak)
+  variants$ld_score <- NA_real_
+  expect_equal(regress(variants, peak), without)
+  variants$cs <- NA
+  expect_error(regress(variants, peak), "no credible sets")
 })

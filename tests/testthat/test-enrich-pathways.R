@@ -62,6 +62,61 @@ test_that("target genes are matched by the database's kind of name", {
   expect_equal(nrow(enrich_pathways(targets[0, ], toy_pathways())), 0)
 })
 
+test_that("a locus counts once, with the chance of all its genes", {
+  genes <- data.frame(gene = paste0("G", c(1:6, 6:8, 21, 22, 41)),
+                      cs = rep(c("a", "b", "c", "d"), c(6, 3, 2, 1)))
+  result <- enrich_pathways(genes, toy_pathways(), max_dice = 1)
+  a <- result[result$pathway == "a", ]
+  chances <- 1 - choose(180, c(8, 2, 1)) / choose(200, c(8, 2, 1))
+  expect_equal(c(a$found, a$sets, a$loci), c(8, 2, 1))
+  expect_equal(a$expected, sum(chances))
+  expect_equal(a$p, 1 - prod(1 - chances), tolerance = 0.15)
+})
+
+# 2,000 genes of 10 kb, 1 Mb apart. The first 400 lie in clusters of ten, 12 kb
+# apart, and the last 100 are 300 kb long.
+uneven_genes <- function() {
+  gene <- 1:2000
+  start <- ifelse(gene <= 400, 1e6 * ceiling(gene / 10) + 12000 * gene %% 10,
+                  1e6 * gene)
+  read_genes(data.frame(
+    gene = paste0("G", gene), chr = "1", start,
+    end = start + ifelse(gene > 1900, 3e5, 1e4), gene_type = "protein_coding"
+  ))
+}
+
+test_that("clusters and long genes do not make random sets significant", {
+  set.seed(2)
+  genes <- uneven_genes()
+  names <- genes$genes$gene
+  pathways <- list(cluster = names[1:50], long = names[1901:2000],
+                   all = names, real = names[1001:1020])
+  p <- replicate(30, {
+    gene <- c(sample(2000, 60, prob = genes$genes$end - genes$genes$start),
+              1001:1005)
+    # Neighbouring sets reach the whole of the first cluster.
+    pos <- genes$genes$start[c(gene, 1:10)] + 5000
+    crowded <- target_genes(variants_at(pos, cs = seq_along(pos)), genes)
+    test <- function(x) {
+      result <- enrich_pathways(x, pathways, max_dice = 1)
+      result$p[match(c("cluster", "long", "real"), result$pathway)]
+    }
+    cbind(by_locus = test(crowded), by_gene = test(crowded$gene))
+  })
+  rejected <- apply(p < 0.05, 1:2, mean)
+  expect_lt(max(rejected[1:2, "by_locus"]), 0.11)
+  expect_gt(min(rejected[1:2, "by_gene"]), 0.9)
+  expect_equal(rejected[[3, "by_locus"]], 1)
+})
+
+test_that("sets within 500 kb of each other are one locus", {
+  variants <- variants_at(c(1e6, 1.2e6, 1.6e6, 2.2e6, 1e6, NA),
+                          c(1, 1, 1, 1, 2, NA), cs = c(1, 1:5))
+  eqtls <- data.frame(variant = variants$variant, gene = LETTERS[1:6])
+  targets <- target_genes(variants, eqtls = eqtls, gene_types = NULL)
+  expect_equal(targets$locus, c("1", "1", "1", "3", "4", "5"))
+})
+
 test_that("the paper's pathway table is reproduced", {
   read <- function(name) read_table_file(shared_path("data", "prostate", name))
   # The paper gives each term's found genes and size; the rest are filled in.

@@ -48,6 +48,7 @@ test_that("learned weights go into a second run, which is not tested again", {
   annotations <- annotations[c("variant", "genic")]
   second <- example_run(prior_weights = learn_prior_weights(run, annotations))
   expect_equal(second$sets$region, run$sets$region)
-  expect_error(learn_prior_weights(second, annotations), "counted twice")
-  expect_warning(enrich_annotations(second, annotations), "by construction")
+  for (f in c(learn_prior_weights, enrich_annotations, regress_heritability)) {
+    expect_error(f(second, annotations), "by construction")
+  }
 })
