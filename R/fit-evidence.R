@@ -32,16 +32,19 @@ likeliest_variants <- function(lbf) {
   utils::head(order(-lbf, na.last = NA), kept_neighbours)
 }
 
-# Two bytes each, since a run holds these for every signal.
+# Correlations are kept in this many steps, to fit two bytes each, since a run
+# holds them for every signal.
+ld_steps <- 3e4
+
 packed_ld <- function(ld, index) {
-  rounded <- cpp_rounded_triangle(ld, index, 3e4)
+  rounded <- cpp_rounded_triangle(ld, index, ld_steps)
   writeBin(rounded, raw(), size = 2, endian = "little")
 }
 
 neighbour_ld <- function(neighbours) {
   R <- diag(0.5, length(neighbours$index))
   R[lower.tri(R)] <- readBin(neighbours$ld, 0L, length(R), size = 2,
-                             endian = "little") / 3e4
+                             endian = "little") / ld_steps
   R + t(R)
 }
 
