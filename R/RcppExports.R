@@ -53,6 +53,10 @@ cpp_call_stats <- function(packed, people) {
     .Call(`_h2d2r_cpp_call_stats`, packed, people)
 }
 
+cpp_hardy_weinberg <- function(called, heterozygotes, minor, least, most) {
+    .Call(`_h2d2r_cpp_hardy_weinberg`, called, heterozygotes, minor, least, most)
+}
+
 cpp_correlate_calls <- function(packed, people, pairwise, threads) {
     .Call(`_h2d2r_cpp_correlate_calls`, packed, people, pairwise, threads)
 }

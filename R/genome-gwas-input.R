@@ -71,23 +71,37 @@ drop_excluded <- function(state, exclude, panel) {
   if (is.null(exclude)) {
     return(state)
   }
-  is_mhc <- is.character(exclude) && identical(toupper(exclude), "MHC")
-  if (is_mhc && !fits_human_genome(panel$variants$chr, panel$variants$pos)) {
-    return(state)
+  if (is.character(exclude) && identical(toupper(exclude), "MHC")) {
+    return(drop_mhc(state, panel))
   }
-  if (is_mhc) exclude <- data.frame(chr = 6, start = 25e6, end = 34e6)
   exclude <- as_regions(exclude, panel = panel)
   check_chromosomes(exclude, panel, "exclude")
-  inside <- region_depth(exclude, state$variants) > 0
-  if (is_mhc && any(inside & is_measured(state$variants))) {
+  drop_variants(state, region_depth(exclude, state$variants) > 0, "excluded")
+}
+
+drop_mhc <- function(state, panel) {
+  mhc <- data.frame(chr = "6", start = 25e6, end = 34e6)
+  inside <- region_depth(mhc, state$variants) > 0
+  if (!any(inside)) {
+    return(state)
+  }
+  human <- is_human_genome(panel$variants$chr, panel$variants$pos)
+  if (is.na(human) && !is_store(panel) && is_inbred(panel, "6")) human <- FALSE
+  if (isFALSE(human)) {
+    return(state)
+  }
+  count <- sum(inside & is_measured(state$variants))
+  if (count) {
     inform_h2d2(
-      "skipped_mhc", "Skipping ",
-      count_of(sum(inside & is_measured(state$variants)), "variant"),
-      " in the ",
-      "MHC (chr6:25-34 Mb). Pass `exclude = NULL` to fit them."
+      "skipped_mhc", "Skipping ", count_of(count, "variant"), " in the MHC ",
+      "(chr6:25-34 Mb). ",
+      if (is.na(human)) {
+        "The reference covers too little to show whether it is human. "
+      },
+      "Pass `exclude = NULL` to fit them."
     )
   }
-  drop_variants(state, inside, if (is_mhc) "in the MHC" else "excluded")
+  drop_variants(state, inside, "in the MHC")
 }
 
 drop_outside <- function(state, regions) {

@@ -37,7 +37,7 @@ is_store <- function(reference) inherits(reference$files, "h2d2_ld_parts")
 panel_source <- function(panel) {
   list(
     catalogue = function() panel,
-    stats = function(index) panel_stats(panel, index),
+    stats = function(index) panel_quality(panel, index),
     fingerprint = function(index) panel_fingerprint(panel, index),
     blocks = function(variants, threads, folder) {
       measured <- as_one_study(take_rows(variants, is_measured(variants)))

@@ -21,6 +21,15 @@
 #' p < 5e-8 that is stronger than every kept variant within about 500 kb. One of
 #' class `h2d2r_chromosome_lost` names each chromosome that is dropped whole.
 #'
+#' @section Hardy-Weinberg equilibrium:
+#' A variant is tested against the rest of its chromosome, so inbred lines,
+#' crosses, structured panels and sex chromosomes such as Z keep their variants.
+#' Inbreeding coefficients come from up to 1,000 variants along it, those with a
+#' MAF of 0.05 or more. The exact test then allows four times the amount by
+#' which their top or bottom decile exceeds two standard errors. Where all are
+#' inbred, it allows down to half their least running median of five. Under
+#' random mating it is PLINK's test. It is skipped on X, Y and MT.
+#'
 #' @param sumstats A data frame from [read_sumstats()] or of your own, or a
 #'   file's path. It must hold one trait.
 #' @param reference A panel from [read_plink()] or its path; or a data frame of
@@ -39,7 +48,8 @@
 #'   known to be on the panel's strand.
 #' @param min_info Number: the least imputation quality.
 #' @param min_maf Number: the least minor allele frequency in the panel.
-#' @param min_hwe_p Number: the least Hardy-Weinberg p-value in the panel.
+#' @param min_hwe_p Number: the least Hardy-Weinberg p-value in the panel; see
+#'   below.
 #' @param max_missing Number: the largest share of missing calls in the panel.
 #' @param max_logit_diff Number: the largest difference between the logits of
 #'   the two allele frequencies. A difference within four standard errors of
@@ -163,7 +173,7 @@ as_reference <- function(reference) {
   if (!is.data.frame(reference)) {
     panel <- as_panel(reference)
     variants <- panel$variants
-    stats <- function(index) panel_stats(panel, index)
+    stats <- function(index) panel_quality(panel, index)
     people <- panel_size(panel)
   } else {
     variants <- as_reference_table(reference)

@@ -25,12 +25,31 @@ looks_human <- function(chr) !any(distinct_values(chr) %in% 23:98)
 autosome_lengths <- c(250, 244, 202, 200, 183, 173, 161, 147, 151, 136, 136,
                       134, 116, 108, 103, 97, 85, 81, 64, 67, 49, 52)
 
-# Also tells species with fewer chromosomes, such as mice, by their lengths. A
-# few stray positions do not count.
-fits_human_genome <- function(chr, pos) {
+# Whether variants are on the human genome, or NA if they cover too little of it
+# to tell. Species with fewer chromosomes show by their lengths: longer in mice,
+# and shorter in rice. A few stray positions do not count.
+is_human_genome <- function(chr, pos) {
   rows <- spaced_rows(length(chr), 1e5)
-  beyond <- pos[rows] > 1e6 * autosome_lengths[match(chr[rows], 1:22)]
-  looks_human(chr) && mean(beyond %in% TRUE) < 1e-3
+  number <- match(chr[rows], 1:22)
+  share <- pos[rows] / (1e6 * autosome_lengths[number])
+  if (!looks_human(chr) || mean((share > 1) %in% TRUE) >= 1e-3) {
+    return(FALSE)
+  }
+  ends <- vapply(split(share, number), covered_end, 0)
+  short <- names(which(ends < 0.85))
+  if (any(!is.na(ends)) && !length(short)) {
+    return(TRUE)
+  }
+  # One short chromosome may be the first piece of a human one, but the first
+  # 60 kb of chromosome 6 are a gap in GRCh37 and GRCh38.
+  in_gap <- "6" %in% short && any(pos > 0 & pos < 6e4 & chr == "6")
+  if (length(short) > max(length(ends) / 2, 1) || in_gap) FALSE else NA
+}
+
+# The last of `pos` if they fill a chromosome up to there, and else NA.
+covered_end <- function(pos) {
+  tenths <- unique(ceiling(10 * pos[pos > 0] / max(pos)))
+  if (length(tenths) >= 9) max(pos) else NA
 }
 
 plain_chr <- function(name) {

@@ -68,9 +68,9 @@ variant_rows <- function(panel, variants) {
   index
 }
 
-# The functions below take rows of panel$variants. All but panel_stats() need
-# only panel$files, so that a worker need not be sent the variant table. At the
-# rows in panel$turned, if there are any, they count the ref allele.
+# The functions below take rows of panel$variants. They need only
+# panel$files, so that a worker need not be sent the variant table. At the rows
+# in panel$turned, if there are any, they count the ref allele.
 
 # People x variants dosages of the alt allele, with NA for missing calls.
 panel_genotypes <- function(panel, index) {
@@ -140,15 +140,12 @@ panel_ld <- function(panel, index, missing = "mean",
                       missing == "pairwise", threads)
 }
 
-# hwe_p is 1 on X, Y and MT, where haploid calls would fail the test.
+# Each variant's alt_freq, missing_rate and number of heterozygotes.
 panel_stats <- function(panel, index) {
   people <- panel_size(panel)
-  stats <- stack_tables(lapply(batches(index, people / 4), function(batch) {
+  stack_tables(lapply(batches(index, people / 4), function(batch) {
     cpp_call_stats(panel_packed(panel, batch), people)
   }))
-  haploid <- cpp_which_among(panel$variants$chr[index], c("X", "Y", "MT"))
-  if (length(haploid)) stats$hwe_p[haploid] <- 1
-  stats
 }
 
 panel_size <- function(panel) {

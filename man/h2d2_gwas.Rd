@@ -187,13 +187,18 @@ only the significant ones.
 X is fitted like an autosome, with the sexes pooled in the panel's LD and
 frequencies. A haploid call counts as homozygous, so males are 0 or 2, and
 the study should have coded them so too. The pseudo-autosomal regions are
-part of X. The Hardy-Weinberg filter is skipped on X, Y and MT.
+part of X.
 
 Any diploid species works, with any names for its chromosomes;
-\code{\link[=read_sumstats]{read_sumstats()}} says when 23 to 26 are taken for PLINK's codes. The MHC's
-place is fitted if the panel has a chromosome numbered above 22, or longer
-ones than humans do. For any other species, pass \code{exclude = NULL}. Inbred
-lines, and sex chromosomes with other names, need \code{min_hwe_p = 0}.
+\code{\link[=read_sumstats]{read_sumstats()}} says when 23 to 26 are taken for PLINK's codes. Inbred
+lines and other sex chromosomes need no setting; see \code{\link[=harmonize]{harmonize()}}.
+
+The MHC's place is fitted if the reference is not human: it has a chromosome
+numbered above 22, or longer ones than humans do, or most of them end below
+85\% of the human length. One short chromosome 6 is enough if it has variants
+in its first 60 kb, and any part of one if its median inbreeding coefficient
+is above 0.5. Any other extract cannot show its species, and a message says
+that it is taken as human.
 }
 
 \section{The paper's settings}{

@@ -46,7 +46,8 @@ known to be on the panel's strand.}
 
 \item{min_maf}{Number: the least minor allele frequency in the panel.}
 
-\item{min_hwe_p}{Number: the least Hardy-Weinberg p-value in the panel.}
+\item{min_hwe_p}{Number: the least Hardy-Weinberg p-value in the panel; see
+below.}
 
 \item{max_missing}{Number: the largest share of missing calls in the panel.}
 
@@ -100,6 +101,17 @@ those, pass \code{chain} or \code{match_by = "id"}.
 A warning of class \code{h2d2r_lead_lost} names each dropped variant with
 p < 5e-8 that is stronger than every kept variant within about 500 kb. One of
 class \code{h2d2r_chromosome_lost} names each chromosome that is dropped whole.
+}
+
+\section{Hardy-Weinberg equilibrium}{
+
+A variant is tested against the rest of its chromosome, so inbred lines,
+crosses, structured panels and sex chromosomes such as Z keep their variants.
+Inbreeding coefficients come from up to 1,000 variants along it, those with a
+MAF of 0.05 or more. The exact test then allows four times the amount by
+which their top or bottom decile exceeds two standard errors. Where all are
+inbred, it allows down to half their least running median of five. Under
+random mating it is PLINK's test. It is skipped on X, Y and MT.
 }
 
 \examples{

@@ -160,6 +160,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_hardy_weinberg
+Rcpp::NumericVector cpp_hardy_weinberg(const Rcpp::IntegerVector& called, const Rcpp::IntegerVector& heterozygotes, const Rcpp::IntegerVector& minor, double least, double most);
+RcppExport SEXP _h2d2r_cpp_hardy_weinberg(SEXP calledSEXP, SEXP heterozygotesSEXP, SEXP minorSEXP, SEXP leastSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type called(calledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type heterozygotes(heterozygotesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type minor(minorSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hardy_weinberg(called, heterozygotes, minor, least, most));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_correlate_calls
 Rcpp::NumericMatrix cpp_correlate_calls(const Rcpp::RawMatrix& packed, int people, bool pairwise, int threads);
 RcppExport SEXP _h2d2r_cpp_correlate_calls(SEXP packedSEXP, SEXP peopleSEXP, SEXP pairwiseSEXP, SEXP threadsSEXP) {
@@ -632,6 +646,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_unpack_calls", (DL_FUNC) &_h2d2r_cpp_unpack_calls, 2},
     {"_h2d2r_cpp_pack_calls", (DL_FUNC) &_h2d2r_cpp_pack_calls, 1},
     {"_h2d2r_cpp_call_stats", (DL_FUNC) &_h2d2r_cpp_call_stats, 2},
+    {"_h2d2r_cpp_hardy_weinberg", (DL_FUNC) &_h2d2r_cpp_hardy_weinberg, 5},
     {"_h2d2r_cpp_correlate_calls", (DL_FUNC) &_h2d2r_cpp_correlate_calls, 4},
     {"_h2d2r_cpp_split_blocks", (DL_FUNC) &_h2d2r_cpp_split_blocks, 6},
     {"_h2d2r_cpp_calls_matrix", (DL_FUNC) &_h2d2r_cpp_calls_matrix, 3},

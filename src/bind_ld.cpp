@@ -57,18 +57,31 @@ Rcpp::RawMatrix cpp_pack_calls(const Rcpp::NumericMatrix& dosages) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_call_stats(const Rcpp::RawMatrix& packed, int people) {
   const int variants = packed.ncol();
-  Rcpp::NumericVector frequency(variants), missing(variants), hwe_p(variants);
-  h2d2r::HardyWeinberg hardy_weinberg;
+  Rcpp::NumericVector frequency(variants), missing(variants);
+  Rcpp::IntegerVector heterozygotes(variants);
   for (int j = 0; j < variants; ++j) {
     const h2d2r::CallSums sums = h2d2r::count_calls(&packed(0, j), people);
     frequency[j] =
         sums.called > 0 ? 0.5 * (sums.called + sums.x) / sums.called : NA_REAL;
     missing[j] = 1.0 * (people - sums.called) / people;
-    hwe_p[j] = hardy_weinberg.p_value(sums);
+    heterozygotes[j] = sums.called - sums.x_squared;
   }
   return Rcpp::List::create(Rcpp::Named("alt_freq") = frequency,
                             Rcpp::Named("missing_rate") = missing,
-                            Rcpp::Named("hwe_p") = hwe_p);
+                            Rcpp::Named("heterozygotes") = heterozygotes);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_hardy_weinberg(const Rcpp::IntegerVector& called,
+                                       const Rcpp::IntegerVector& heterozygotes,
+                                       const Rcpp::IntegerVector& minor,
+                                       double least, double most) {
+  h2d2r::HardyWeinberg test(least, most);
+  Rcpp::NumericVector p(called.size());
+  for (R_xlen_t j = 0; j < p.size(); ++j) {
+    p[j] = test.p_value(called[j], heterozygotes[j], minor[j]);
+  }
+  return p;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -69,7 +69,9 @@ std::uint64_t load_codes(const std::uint8_t* packed, int first, int people) {
 }
 #endif
 
-double hardy_weinberg_p(int observed, int minor, int major) {
+// Inbreeding multiplies by `odds` the chance of two heterozygotes against that
+// of two homozygotes.
+double hardy_weinberg_p(int observed, int minor, int major, double odds) {
   // Probabilities of heterozygote counts relative to the observed one's. Each
   // direction ends when its terms no longer matter, or when p underflows.
   double total = 1;
@@ -77,10 +79,10 @@ double hardy_weinberg_p(int observed, int minor, int major) {
   for (const int step : {2, -2}) {
     double term = 1;
     for (int het = observed; term > 1e-12 && term < 1e290; het += step) {
-      term *=
-          step > 0
-              ? 1.0 * (minor - het) * (major - het) / ((het + 1.0) * (het + 2))
-              : het * (het - 1.0) / ((minor - het + 2.0) * (major - het + 2));
+      term *= step > 0 ? odds * (minor - het) * (major - het) /
+                             ((het + 1.0) * (het + 2))
+                       : het * (het - 1.0) / odds /
+                             ((minor - het + 2.0) * (major - het + 2));
       total += term;
       if (term <= 1 + 1e-9) tail += term;
     }
@@ -298,13 +300,19 @@ void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,
   });
 }
 
-double HardyWeinberg::p_value(const CallSums& sums) {
-  const int observed = sums.called - sums.x_squared;
-  const int minor = sums.called - std::abs(sums.x);
+double HardyWeinberg::p_value(int called, int heterozygotes, int minor) {
+  if (minor == 0) return 1;
+  const double p = 0.5 * minor / called;
+  const double q = 1 - p;
+  const double own = 1 - heterozygotes / (2 * called * p * q);
+  const double f = std::clamp(own, least_, most_);
+  if (std::abs(own - f) < 1e-9) return 1;
   const auto [entry, is_new] =
-      known_[sums.called].try_emplace(std::int64_t{observed} << 32 | minor);
+      known_[called].try_emplace(std::int64_t{heterozygotes} << 32 | minor);
   if (is_new) {
-    entry->second = hardy_weinberg_p(observed, minor, 2 * sums.called - minor);
+    const double odds = (1 - f) * (1 - f) * p * q / ((p + f * q) * (q + f * p));
+    entry->second =
+        hardy_weinberg_p(heterozygotes, minor, 2 * called - minor, odds);
   }
   return entry->second;
 }

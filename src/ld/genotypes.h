@@ -67,13 +67,19 @@ class Genotypes {
 void correlation_matrix(const Genotypes& genotypes, MissingCalls missing,
                         int threads, double* r);
 
-// The exact test of Hardy-Weinberg equilibrium (Wigginton et al. 2005). A
-// panel's variants share few distinct counts, so results are remembered.
+// The exact test of Hardy-Weinberg equilibrium (Wigginton et al. 2005), against
+// the nearest inbreeding coefficient from `least` to `most`. A panel's variants
+// share few distinct counts, so results are remembered.
 class HardyWeinberg {
  public:
-  double p_value(const CallSums& sums);
+  HardyWeinberg(double least, double most) : least_(least), most_(most) {}
+
+  double p_value(int called, int heterozygotes, int minor);
 
  private:
+  double least_;
+  double most_;
+
   // By the numbers of people called, then of heterozygotes and minor alleles.
   std::unordered_map<int, std::unordered_map<std::int64_t, double>> known_;
 };

@@ -79,6 +79,30 @@ test_that("another species keeps the stretch where humans have the MHC", {
   expect_equal(dropped(14, 107e6), 2)
 })
 
+test_that("short chromosomes and inbred lines show that data are not human", {
+  set.seed(3)
+  loses_mhc <- function(ends, chr = 6, start = 0.2, inbred = FALSE) {
+    pos <- 1e6 * unlist(lapply(ends, seq, from = start, length.out = 40))
+    calls <- matrix(rbinom(100 * length(pos), 2 - inbred, 0.4), 100)
+    panel <- read_plink(local_plink(calls * (1 + inbred), rep(chr, each = 40),
+                                    pos, paste0("v", seq_along(pos))))
+    state <- quietly(gwas_state(
+      sumstats_for(panel, c(-1, 1)), NULL, panel, list(),
+      list(settings = list(R_mismatch = "none")), "MHC", NULL, NULL
+    ))
+    nrow(state$qc) > 0
+  }
+  # Rice: several chromosomes, one whole, and one region.
+  expect_false(loses_mhc(c(43, 30, 31), c(1, 5, 6)))
+  expect_false(loses_mhc(31, start = 0.01))
+  expect_false(loses_mhc(27, start = 24, inbred = TRUE))
+  # Humans: whole chromosomes, as haplotypes too, an arm, and regions.
+  expect_true(loses_mhc(c(248, 171), c(1, 6), start = 0.01))
+  expect_true(loses_mhc(171, inbred = TRUE))
+  expect_true(loses_mhc(58))
+  expect_true(loses_mhc(c(30, 30), c(1, 6), start = 24))
+})
+
 test_that("the MHC is skipped with a message, unless asked for", {
   set.seed(3)
   panel <- read_plink(local_plink(grouped_calls(200, rep(1, 4)), chr = 6,

@@ -28,16 +28,10 @@ test_that("LD and variant statistics agree with PLINK", {
   report <- function(ext, ...) utils::read.table(paste0(out, ext), ...)
   expect_lt(max(abs(ld_matrix(prefix) - report(".ld"))), 1e-5)
 
-  stats <- panel_stats(read_plink(prefix), 1:300)
+  stats <- panel_quality(read_plink(prefix), 1:300)
   expect_lt(max(abs(stats$alt_freq - report(".frq", header = TRUE)$MAF)), 1e-4)
   expect_lt(max(abs(stats$hwe_p / report(".hwe", header = TRUE)$P - 1)), 1e-3)
   expect_equal(stats$missing_rate, colMeans(is.na(calls)))
-})
-
-test_that("haploid calls do not fail the Hardy-Weinberg test", {
-  panel <- read_plink(local_plink(matrix(c(0, 2), 4000, 2), chr = c(1, 23)))
-  expect_equal(panel_stats(panel, 1:2)$hwe_p, c(0, 1))
-  expect_equal(nrow(panel_stats(panel, integer())), 0)
 })
 
 test_that("variants are chosen by ID, row or flag", {
