@@ -16,6 +16,7 @@ read_ld_pairs <- function(file, wanted, unlisted, origin) {
   )
   names(pairs) <- keys
   pairs$r <- as_numbers(pairs$r, "R")
+  origin$guessed <- origin$basis == "assumed" && !"phase" %in% keys
   if ("ida" %in% name_key(layout$names)) origin <- vcor_origin(origin, keys)
   variants <- paired_variants(pairs, origin$basis, file)
   if (!is.null(wanted)) {
@@ -33,8 +34,8 @@ read_ld_pairs <- function(file, wanted, unlisted, origin) {
 }
 
 # PLINK 2 must list the alleles that it counts, but `allow-ambiguous-allele`
-# lets it list any. So the columns tell only if its log lacks that option, or
-# if they are just those of one of its two defaults.
+# lets it list any. So the columns tell only if its log lacks that option.
+# Without a log, those of one of its two defaults give a guess.
 vcor_origin <- function(origin, keys) {
   origin$plink <- 2
   if (origin$basis == "assumed") origin$basis <- "unknown"
@@ -45,7 +46,9 @@ vcor_origin <- function(origin, keys) {
   } else {
     !has_option(origin$log, "r-.* allow-ambiguous")
   }
-  if (is_telling && length(alleles) == 1) {
+  origin$guessed <- FALSE
+  if (is_telling && length(alleles) == 1 && !origin$stated) {
+    origin$guessed <- is.null(origin$log)
     origin$basis <- switch(alleles, maja = "minor", refa = "alt", origin$basis)
   }
   origin

@@ -5,7 +5,9 @@
 #   "alt"      the order of alleles in the genotype files
 #   "minor"    their frequencies; counting major alleles gives the same signs
 #   "unknown"  either, as far as can be told
-#   "assumed"  taken for "alt", since nothing points to PLINK
+#   "assumed"  taken for "alt", since no log or file points to PLINK
+# A basis is `guessed` if the file could well be PLINK's with another one, and
+# `stated` if the user gave it.
 ld_origin <- function(file, counted) {
   unpacked <- without_packing(file)
   if (grepl("\\.vcor2(\\.bin)?$", unpacked)) stop_squared(file)
@@ -19,7 +21,9 @@ ld_origin <- function(file, counted) {
   is_own <- written == file || written == unpacked && !file.exists(unpacked)
   if (!is_own) log <- NULL
   if (has_option(log, "r2\\b")) stop_squared(file)
-  list(plink = plink, log = log, basis = counted %||% logged_basis(log, plink))
+  basis <- counted %||% logged_basis(log, plink)
+  list(plink = plink, log = log, basis = basis, stated = !is.null(counted),
+       guessed = basis == "assumed" && nzchar(ending))
 }
 
 without_packing <- function(file) sub("\\.(gz|zst|bz2|xz)$", "", file)
@@ -66,8 +70,8 @@ logged_basis <- function(log, plink) {
 }
 
 # Whether the file counts `ref`, for each of `variants`. `named` is the counted
-# allele where the file gives it.
-is_turned <- function(named, variants, origin, file) {
+# allele where the file gives it, and `R` its correlations.
+is_turned <- function(R, named, variants, origin, file) {
   named <- named %||% rep(NA_character_, nrow(variants))
   turned <- named == normalize_allele(variants$ref)
   foreign <- which(!turned & named != normalize_allele(variants$alt))
@@ -81,25 +85,82 @@ is_turned <- function(named, variants, origin, file) {
   if (origin$basis == "assumed" && any(turned, na.rm = TRUE)) {
     origin$basis <- "unknown"
   }
-  turned[open] <- switch(
+  claimed <- replace(turned, open, switch(
     origin$basis,
     minor = alt_is_major(variants, open, origin$log), unknown = NA, FALSE
-  )
-  if (anyNA(turned)) stop_signs(file, origin)
-  turned
+  ))
+  is_unsure <- origin$guessed || origin$basis == "assumed" && length(open)
+  if (!anyNA(claimed) && !is_unsure) {
+    return(claimed)
+  }
+  panel <- genotypes_beside(variants)
+  if (!is.null(panel)) {
+    return(turned_by_genotypes(R, turned, panel, file))
+  }
+  if (anyNA(claimed)) stop_signs(file, origin)
+  if (origin$guessed) check_guess(variants, origin, file)
+  claimed
 }
 
-# By the frequencies in `variants`, or else in the .bed file beside them if
+# Frequencies can show whether counting minor alleles would change any sign.
+check_guess <- function(variants, origin, file) {
+  if (origin$plink == 2 || is.null(variants[["alt_freq"]])) {
+    warn_guessed_signs(file, origin)
+  } else if (length(unique(alt_is_major(variants, TRUE))) > 1) {
+    stop_signs(file, origin)
+  }
+}
+
+# The genotypes whose .bim or .pvar file gave `variants`, if they are there.
+genotypes_beside <- function(variants) {
+  path <- genotypes_path(attr(variants, "path") %||% "")
+  panel <- if (!is.null(path)) read_plink(path)
+  if (identical(panel$variants$id, variants$id)) panel
+}
+
+genotypes_path <- function(table) {
+  table <- without_packing(table)
+  path <- sub("\\.pvar$", ".pgen", sub("\\.bim$", ".bed", table))
+  if (path != table && file.exists(path)) path
+}
+
+# Of the alleles that a file may count, those that give the LD of the genotypes.
+# `named` is where the file claims to count `ref`, or NA. Windows of neighbours
+# hold the strong pairs, whose signs other people share too.
+turned_by_genotypes <- function(R, named, panel, file) {
+  rows <- seq_along(named)
+  major <- (panel_stats(panel, rows)$alt_freq > 0.5) %in% TRUE
+  choices <- cbind(named %in% TRUE, fill_gaps(named, major), FALSE, major)
+  scores <- lapply(split(rows, rows %/% 500), function(window) {
+    product <- R[window, window] * panel_ld(panel, window, "pairwise")
+    apply(1 - 2 * choices[window, , drop = FALSE], 2, function(sign) {
+      agreement <- product * outer(sign, sign)
+      c(sum(agreement, na.rm = TRUE), sum(agreement < -0.25, na.rm = TRUE))
+    })
+  })
+  scores <- Reduce(`+`, scores)
+  best <- which.max(scores[1, ])
+  if (scores[2, best] > 0) {
+    stop_h2d2(
+      c("unknown_signs", "bad_file"), "Cannot read '", file, "': nothing ",
+      "shows which alleles its signs follow, and neither ALT nor the minor ",
+      "alleles give the signs of ", basename(panel$files$path), ". Pass the ",
+      "variants that it was made from, or `counted`."
+    )
+  }
+  choices[, best]
+}
+
+# By the frequencies in `variants`, or else in the genotypes beside them if
 # PLINK's came from the same people. NA where neither tells.
-alt_is_major <- function(variants, rows, log) {
+alt_is_major <- function(variants, rows, log = NULL) {
   if (!is.null(variants[["alt_freq"]])) {
     return(as_numbers(variants$alt_freq, "alt_freq")[rows] > 0.5)
   }
-  bed <- sub("\\.bim$", ".bed", attr(variants, "path") %||% "")
-  if (!length(rows) || !endsWith(bed, ".bed") || !file.exists(bed)) {
+  panel <- if (length(rows)) genotypes_beside(variants)
+  if (is.null(panel)) {
     return(NA)
   }
-  panel <- read_plink(bed)
   founders <- unlist(regmatches(log, regexec("([0-9]+) founders", log)))
   if (!identical(utils::tail(founders, 1), as.character(panel_size(panel))) ||
         has_option(log, "(read-freq|nonfounders|mind)")) {
@@ -113,12 +174,20 @@ alt_is_major <- function(variants, rows, log) {
 
 # For a matrix that is returned without both alleles of its variants.
 check_unlabelled_signs <- function(origin, file) {
+  if (origin$basis == "alt" && origin$guessed) warn_guessed_signs(file, origin)
   if (origin$basis %in% c("alt", "assumed")) {
     return(invisible())
   }
   # PLINK 1's own tests, and often its .bim files, count the minor allele too.
   if (origin$plink == 2 && origin$basis == "minor") stop_signs(file, origin)
   warn_h2d2("ld_signs", "In '", file, "' ", sign_trouble(origin))
+}
+
+warn_guessed_signs <- function(file, origin) {
+  taken <- if (origin$basis == "minor") "major" else "ALT"
+  origin$basis <- "unknown"
+  warn_h2d2(c("guessed_signs", "ld_signs"), "Taking '", file, "' to count ",
+            taken, " alleles, though ", sign_trouble(origin))
 }
 
 stop_signs <- function(file, origin) {

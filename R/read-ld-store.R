@@ -87,6 +87,7 @@ store_of_files <- function(parts) {
   })
   tables <- lapply(opened, `[[`, "variants")
   parts$people <- min(vapply(opened, `[[`, 0, "people"))
+  warn_guessed_parts(parts)
   parts[c("chr", "start", "end")] <- stack_tables(Map(function(table, path) {
     if (length(unique(table$chr)) != 1) {
       stop_file(path, "its variants must all be on one chromosome.")
@@ -94,6 +95,23 @@ store_of_files <- function(parts) {
     list(table$chr[1], min(table$pos), max(table$pos))
   }, tables, parts$path))
   new_store(parts, tables)
+}
+
+# Once for the store, and not each time that a matrix is read.
+warn_guessed_parts <- function(parts) {
+  guessed <- Filter(function(i) {
+    origin <- ld_origin(parts$path[i], NULL)
+    (origin$guessed || origin$plink == 2 && is.null(origin$log)) &&
+      is.null(genotypes_path(parts$variants[i]))
+  }, which(is.na(parts$counted) & !is.na(parts$variants)))
+  if (length(guessed)) {
+    warn_h2d2(
+      "ld_signs", "No log or genotypes show which alleles are counted in ",
+      enumerate(basename(parts$path[guessed]), 3), ". PLINK counts them by ",
+      "frequency unless told otherwise. Give `reference` as a table with the ",
+      "columns `file` and `counted`; see read_ld()."
+    )
+  }
 }
 
 store_of_function <- function(fetch, regions) {
@@ -163,7 +181,10 @@ open_part <- function(part) {
   listed <- if (!is.na(part$variants)) as_ld_variants(part$variants)
   whole <- function() {
     tryCatch(
-      read_ld(path, listed, counted = if (!is.na(part$counted)) part$counted),
+      suppressWarnings(
+        read_ld(path, listed, counted = if (!is.na(part$counted)) part$counted),
+        classes = "h2d2r_guessed_signs"
+      ),
       h2d2r_unknown_signs = function(problem) {
         stop_h2d2(
           "bad_file", conditionMessage(problem), " Here, `counted` and ",

@@ -20,15 +20,22 @@
 #'
 #' The matrix is turned to the `alt` alleles of `variants`, going by:
 #' 1. The alleles that the file names as counted: `.bcor`, `.npz`, and pair
-#'    lists made with `in-phase` or with the default columns of PLINK 2.
+#'    lists made with `in-phase`.
 #' 2. `counted`, or else PLINK's log if it lies beside the file and is of the
-#'    run that wrote it. Signs that follow frequencies need `alt_freq` in
-#'    `variants`, or a `.bim` file with the `.bed` file of the same people.
+#'    run that wrote it. Signs that follow frequencies need PLINK 2's `MAJ`
+#'    columns, `alt_freq` in `variants`, or the genotypes.
+#' 3. The genotypes, if `variants` is a `.bim` or `.pvar` file with its `.bed`
+#'    or `.pgen` file beside it. The alleles that give their signs are taken,
+#'    and the file is refused if none do.
 #'
-#' Output of PLINK that cannot be turned is refused. If `variants` gives no
-#' alleles, PLINK 2's output by frequency is refused, and other doubts give a
-#' warning. A file that shows no sign of PLINK 2 and has no log is taken to
-#' count `alt`. Squared correlations have no sign and are refused.
+#' With none of these, a `.ld` file is taken to count `alt` and PLINK 2's
+#' default pair list the alleles that it lists, with a warning. The first is
+#' refused if `alt_freq` shows that minor alleles would give other signs, as is
+#' PLINK's other output. A file that shows no sign of PLINK counts `alt`.
+#'
+#' If `variants` gives no alleles, PLINK 2's output by frequency is refused, and
+#' other doubts give a warning. Squared correlations have no sign and are
+#' refused.
 #'
 #' @param file Path of the file.
 #' @param variants The variants: a character vector of IDs, a data frame with
@@ -203,7 +210,7 @@ pick_ld_variants <- function(ld, variants, origin, file) {
     ld$variants <- own %||% variants
     return(ld)
   }
-  turned <- which(is_turned(own[["alt"]], variants, origin, file))
+  turned <- which(is_turned(ld$R, own[["alt"]], variants, origin, file))
   ld$R[turned, ] <- -ld$R[turned, ]
   ld$R[, turned] <- -ld$R[, turned]
   ld$variants <- variants

@@ -52,16 +52,23 @@ count the same one. PLINK counts by frequency (minor alleles in 1.9, major in
 The matrix is turned to the \code{alt} alleles of \code{variants}, going by:
 \enumerate{
 \item The alleles that the file names as counted: \code{.bcor}, \code{.npz}, and pair
-lists made with \verb{in-phase} or with the default columns of PLINK 2.
+lists made with \verb{in-phase}.
 \item \code{counted}, or else PLINK's log if it lies beside the file and is of the
-run that wrote it. Signs that follow frequencies need \code{alt_freq} in
-\code{variants}, or a \code{.bim} file with the \code{.bed} file of the same people.
+run that wrote it. Signs that follow frequencies need PLINK 2's \code{MAJ}
+columns, \code{alt_freq} in \code{variants}, or the genotypes.
+\item The genotypes, if \code{variants} is a \code{.bim} or \code{.pvar} file with its \code{.bed}
+or \code{.pgen} file beside it. The alleles that give their signs are taken,
+and the file is refused if none do.
 }
 
-Output of PLINK that cannot be turned is refused. If \code{variants} gives no
-alleles, PLINK 2's output by frequency is refused, and other doubts give a
-warning. A file that shows no sign of PLINK 2 and has no log is taken to
-count \code{alt}. Squared correlations have no sign and are refused.
+With none of these, a \code{.ld} file is taken to count \code{alt} and PLINK 2's
+default pair list the alleles that it lists, with a warning. The first is
+refused if \code{alt_freq} shows that minor alleles would give other signs, as is
+PLINK's other output. A file that shows no sign of PLINK counts \code{alt}.
+
+If \code{variants} gives no alleles, PLINK 2's output by frequency is refused, and
+other doubts give a warning. Squared correlations have no sign and are
+refused.
 }
 
 \examples{

@@ -187,7 +187,8 @@ test_that("PLINK 2's pair lists are turned to the given alleles", {
   ))
   variants <- data.frame(id = c("a", "b", "c"), alt = c("G", "C", "A"),
                          ref = c("A", "T", "T"))
-  expect_warning(R <- read_ld(file, variants), "omits 1 of 3 pairs")
+  expect_warning(R <- read_ld(file, variants, counted = "minor"),
+                 "omits 1 of 3 pairs")
   expect_equal(R["a", ], c(a = 1, b = -0.5, c = -0.2))
   expect_true(is.na(R["b", "c"]))
   expect_equal(read_ld(file, unlisted = 0, counted = "minor")["c", ],
