@@ -174,6 +174,7 @@ h2d2_gwas <- function(sumstats, reference, regions = NULL, n = NULL,
   inputs <- c("sumstats", "reference", "regions", "prior_weights", "exclude")
   recording(record, inputs, {
     studies <- listed_studies(sumstats, "sumstats", overlap, sharing)
+    record$warnings <- union(record$warnings, reading_warnings(sumstats))
     panels <- open_references(reference, studies, "reference", function(x) {
       as_gwas_reference(x, regions)
     })

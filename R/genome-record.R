@@ -15,7 +15,7 @@ recording <- function(record, inputs, code, frame = parent.frame()) {
       unlist(sapply(inputs, describe_input, frame, simplify = FALSE))
     code
   }, warning = function(w) {
-    record$warnings <- c(record$warnings, conditionMessage(w))
+    record$warnings <- union(record$warnings, conditionMessage(w))
   })
 }
 

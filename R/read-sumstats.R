@@ -92,7 +92,8 @@
 #'   frequency), which are `NA` where absent, and `z_error`. It also has `info`
 #'   if the table gives imputation quality, and `trait` if it holds several
 #'   traits. A table without p-values gets them from t on `n - 2` degrees of
-#'   freedom, or without `n` from the normal.
+#'   freedom, or without `n` from the normal. Any warnings are its attribute
+#'   `"warnings"`, from which a run and its report take them.
 #' @seealso [harmonize()] to align the result with a reference panel.
 #' @export
 #' @examples
@@ -104,7 +105,12 @@
 #' ), file)
 #' read_sumstats(file, n = 140254)
 read_sumstats <- function(file, columns = NULL, n = NULL, region = NULL) {
-  sumstats <- load_sumstats(file, columns, n, region)
+  warnings <- NULL
+  sumstats <- withCallingHandlers(
+    load_sumstats(file, columns, n, region),
+    warning = function(w) warnings <<- c(warnings, conditionMessage(w))
+  )
+  attr(sumstats, "warnings") <- unique(c(reading_warnings(file), warnings))
   traits <- unique(sumstats[["trait"]])
   inform_h2d2(
     "read", "Read ", count_of(nrow(sumstats), "row"),
@@ -113,6 +119,17 @@ read_sumstats <- function(file, columns = NULL, n = NULL, region = NULL) {
   )
   attr(sumstats, "reading") <- NULL
   sumstats
+}
+
+# What read_sumstats() warned of in a table, or in each of a list of studies.
+reading_warnings <- function(x) {
+  if (is.data.frame(x)) {
+    attr(x, "warnings")
+  } else if (is.list(x)) {
+    unlist(Map(function(table, study) {
+      sprintf("Study %s: %s", study, as.character(reading_warnings(table)))
+    }, x, names(x) %||% seq_along(x)), use.names = FALSE)
+  }
 }
 
 # read_sumstats() without its message, whose text is attribute "reading".

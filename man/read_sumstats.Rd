@@ -29,7 +29,8 @@ A data frame with \code{id}, \code{chr}, \code{pos}, \code{effect_allele},
 frequency), which are \code{NA} where absent, and \code{z_error}. It also has \code{info}
 if the table gives imputation quality, and \code{trait} if it holds several
 traits. A table without p-values gets them from t on \code{n - 2} degrees of
-freedom, or without \code{n} from the normal.
+freedom, or without \code{n} from the normal. Any warnings are its attribute
+\code{"warnings"}, from which a run and its report take them.
 }
 \description{
 Reads the output of the common association tools and archives, or a table of

@@ -21,17 +21,15 @@ first. Each adds about 5 kB.}
 }
 \description{
 Makes one page that works offline. It opens with what needs attention,
-including the run's warnings, and goes on to the genome-wide plot, the
-credible sets, the signals without a set, QC counts, and the run's inputs as
-they were given, sample size, seed, version and settings.
+including the warnings of the run and of reading its summary statistics, and
+goes on to the genome-wide plot, the credible sets, the signals without a
+set, QC counts, and the run's inputs as they were given, sample size, seed,
+version and settings.
 }
 \details{
 Its tables sort and filter. A row links to its region's figure and set
 members, which are stored compressed and need a browser from 2023 or later.
 For a paper's figure, use \code{\link[=plot_locus]{plot_locus()}}.
-
-A run does not see the warnings of an earlier call to \code{\link[=read_sumstats]{read_sumstats()}}. Give
-\code{\link[=h2d2_gwas]{h2d2_gwas()}} the file's path to have those in the report too.
 }
 \examples{
 example <- function(name) system.file("extdata", name, package = "h2d2r")
