@@ -2,7 +2,9 @@
 #'
 #' Effects are per allele, in the trait's units, where the input allows: for
 #' [h2d2()], [h2d2_ss()], and [h2d2_rss()] with `bhat` and `shat`. From z-scores
-#' alone they are standardised. The attribute `scale` says which.
+#' alone they are standardised. The attribute `scale` says which. A variant
+#' without a score is scaled by its frequency or, if that is unknown, like its
+#' best proxy.
 #'
 #' The intercept is `NA` when the means of the genotypes are unknown, and
 #' predictions then leave it out. With covariates, both are for a person with
@@ -122,3 +124,24 @@ predict.h2d2 <- function(object, newx = NULL,
 }
 
 p_value <- function(z, df) 2 * stats::pt(-abs(z), df)
+
+# Fills the gaps in `units`, which turn standardised effects into ones per
+# allele. Variants in strong LD have similar frequencies, so each takes those of
+# its best proxy among its `neighbours` and the 200 nearest that have them.
+with_proxy_units <- function(units, ld, neighbours = NULL) {
+  known <- which(!is.na(units))
+  gaps <- which(is.na(units))
+  if (!length(known) || !length(gaps)) {
+    return(units)
+  }
+  count <- min(length(known), 200)
+  before <- pmin(pmax(findInterval(gaps, known) - count %/% 2, 0),
+                 length(known) - count)
+  nearest <- known[outer(before, seq_len(count), `+`)]
+  proxies <- cbind(matrix(nearest, ncol = count),
+                   if (length(neighbours)) t(neighbours[, gaps, drop = FALSE]))
+  proxies[!proxies %in% known] <- known[1]
+  r <- abs(cpp_matrix_entries(ld, rep(gaps, ncol(proxies)), c(proxies)))
+  best <- max.col(matrix(replace(r, is.na(r), 0), length(gaps)), "first")
+  replace(units, gaps, units[proxies[cbind(seq_along(gaps), best)]])
+}

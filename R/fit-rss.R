@@ -28,8 +28,7 @@
 #'   genotypes, with a row for each person, in place of `R`. A missing genotype
 #'   gets its variant's mean.
 #' @param bhat,shat Numeric vectors of effect estimates and their standard
-#'   errors, in place of `z`. With them, [coef()] gives per-allele effects,
-#'   though for a variant without a score it needs `maf` or `X`, and is else 0.
+#'   errors, in place of `z`. With them, [coef()] gives per-allele effects.
 #' @param var_y Number. The trait's variance, which sets the units of
 #'   `residual_variance`.
 #' @param z_method `"wald"` for statistics from linear regression, or `"score"`
@@ -105,7 +104,8 @@ h2d2_rss <- function(z = NULL, R = NULL, n = NULL, ..., X = NULL, bhat = NULL,
   locus$excluded <- too_rare(locus$maf, maf_thresh)
   locus$var_y <- var_y %||% 1
   if (!is.null(bhat)) {
-    locus$allele_scale <- allele_scale(statistics$shat, locus)
+    locus$allele_scale <- allele_scale(statistics$shat, locus) |>
+      with_proxy_units(locus$ld, locus$neighbours)
   }
   fit_summary_locus(locus, options)
 }

@@ -23,6 +23,12 @@ gwas_units <- function(variants, owner, settings) {
   }), use.names = FALSE)
 }
 
+# Those of one region. Stored LD has no frequency for a variant without a score.
+region_units <- function(variants, ld, settings) {
+  with_proxy_units(gwas_units(variants, rep(1, nrow(variants)), settings),
+                   ld$handle, ld$scan$neighbours)
+}
+
 effect_scale <- function(run) {
   if (is_joint(run$study)) {
     return("per allele, in each study's own units")

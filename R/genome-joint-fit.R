@@ -37,7 +37,19 @@ fit_joint_region <- function(task, shared) {
   names(marginal) <- fields
   fit$z <- marginal$z
   fit$n[vapply(loci, is_left_out, NA)] <- 0
-  list(fit = fit, marginal = marginal)
+  list(fit = fit, marginal = marginal, log_bf = joint_log_bf(fit, loci))
+}
+
+# For an effect in any study: the mean of the studies' own Bayes factors, which
+# under the null has the mean 1 however they overlap.
+joint_log_bf <- function(fit, loci) {
+  each <- vapply(names(which(colSums(fit$observed) > 0)), function(study) {
+    locus <- loci[[study]]
+    locus$usable <- fit$observed[locus$variants, study]
+    locus$df <- fit$df[[study]]
+    region_log_bf(locus, fit$prior$a[locus$variants])
+  }, 0)
+  log_sum_exp(each) - log(length(each))
 }
 
 stop_no_data <- function() stop_h2d2("no_data", "It has no data here.")
@@ -64,7 +76,7 @@ joint_gwas_locus <- function(view, task, own, options, earlier) {
   locus <- region_locus(view, ld, options)
   locus[c("origin", "whole_ld")] <- list(origin, ld)
   locus$marginal <- c(view[c("z", "p", "n")], list(
-    units = gwas_units(view, rep(1, nrow(view)), own$settings),
+    units = region_units(view, ld, own$settings),
     reason = view$unmeasured
   ))
   locus
@@ -146,6 +158,7 @@ joint_result <- function(region, task, shared) {
     list(notes = lost_lead_notes(fit), region = c(
       list(n_tags = length(fit$pip), status = NA, note = NA,
            mean_signals = sum(fit$pip), p_signal = fit$p_signal,
+           log_bf = region$log_bf,
            left_out = if (any(is_out)) toString(studies[is_out]) else NA),
       study_columns(rbind(replace(fit$h2[, "estimate"], is_out, NA)), "h2")
     ))

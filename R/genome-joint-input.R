@@ -82,12 +82,14 @@ joint_gwas_state <- function(sumstats, n, panels, qc, shared, exclude, regions,
 }
 
 # Marks the variants that a study's reference lacks as `lost`, if the study has
-# a signal there. A weak score is no reason: its variant is mostly just rare.
+# a signal there or dropped them for their missing calls. A weak score is no
+# reason: its variant is mostly just rare.
 mark_lost <- function(variants, states) {
   for (k in which(lengths(states) > 0)) {
     qc <- states[[k]]$qc
-    qc <- take_rows(qc, which(abs(qc$z) > least_linked_z &
-                                qc$reason != "rare in the panel"))
+    has_signal <- abs(qc$z) > least_linked_z & qc$reason != "rare in the panel"
+    qc <- take_rows(qc, which(has_signal |
+                                qc$reason == "too many missing calls"))
     site <- c("chr", "pos")
     is_scored <- variants$variant %in% qc$id |
       !is.na(match_rows(variants[site], qc[site]))
@@ -212,7 +214,7 @@ joint_qtl_state <- function(panels, phenotypes, covariates, window, filters,
     part$traits[, match(regions$region, part$regions$region), drop = FALSE]
   }))
   variants <- unite_variants(lapply(parts, `[[`, "variants"), seq_along(parts))
-  c(weigh_union(variants, parts, prior_weights),
+  c(weigh_union(mark_lost(variants, parts), parts, prior_weights),
     list(regions = regions, traits = traits, own = own))
 }
 

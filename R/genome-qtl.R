@@ -10,6 +10,8 @@
 #' are fitted together as by [h2d2_joint()]. `genotypes` and `covariates` are
 #' each one for all, or a list named by study. Variants are matched as in
 #' [h2d2_gwas()], and a phenotype that a study lacks is fitted in the others.
+#' Where one study drops a variant for its missing calls, the variant's best
+#' proxy stands in for it.
 #'
 #' Samples with one ID are one person. Unless it is given, each phenotype's
 #' `overlap` is the correlation of its residuals after the covariates, counting

@@ -23,7 +23,8 @@ fit_gwas_region <- function(task, shared) {
     z = z, ld_score = ld_scores(ld$handle, panel_size(shared$panel), threads),
     tag = tag, column = match(tag, tags), share = variants$weight / total,
     sign = sign(cpp_matrix_entries(ld$handle, rows, tag)),
-    unmeasured = variants$unmeasured
+    unmeasured = variants$unmeasured,
+    units = if (anyNA(variants$maf)) region_units(variants, ld, shared$settings)
   )
   if (length(tags) < length(rows)) {
     variants <- take_rows(variants, tags)

@@ -64,12 +64,14 @@
 #' `signals` says which studies each signal `acts_in`, and whether with
 #' `opposite_signs`. `effects` has a row for each signal and study, as in
 #' [h2d2_joint()], but per allele of the lead. `regions` has `h2_<study>` and
-#' the studies that were `left_out`, and no `fdr`. `qc` names each variant's
+#' the studies that were `left_out`; its Bayes factor is the mean of the
+#' studies' own, so `fdr` is for an effect in any. `qc` names each variant's
 #' `study`. `overlap` and `sharing` are what the fits used; the first is `NULL`
 #' if each phenotype had its own.
 #'
-#' `coef()` gives a column for each study. [colocalize()], [write_results()] and
-#' [regress_heritability()] need a run of one study.
+#' `coef()` and the PLINK weights of [write_results()] have a column for each
+#' study. Its other layouts, [colocalize()] and [regress_heritability()] need a
+#' run of one study.
 #'
 #' @param x,object An `h2d2_run`.
 #' @param region `NULL` for all regions, or a character vector of their labels.

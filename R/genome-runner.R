@@ -44,7 +44,7 @@ run_study <- function(study, qc, record, out_dir) {
 region_task <- function(study, i) {
   needed <- is_joint(study) | names(study$variants) %in% c(
     "index", "variant", "pos", "weight", "z", "n", "z_error", "unmeasured",
-    "maf", "chr", "effect_allele", "other_allele"
+    "maf", "se", "chr", "effect_allele", "other_allele"
   )
   list(variants = take_rows(study$variants[needed], fitted_rows(study, i)),
        guests = study$guests[[i]], trait = study$traits[, i],
@@ -89,6 +89,7 @@ single_result <- function(region, task, shared) {
   found <- part_from_guests(
     c(expand_to_proxies(fit, region$variants),
       list(lead_r2 = r2$lead[region$variants$column]),
+      Filter(length, list(units = region$variants$units)),
       if (shared$kind == "qtl") marginal_statistics(fit)),
     set_columns(fit, r2), task
   )

@@ -27,8 +27,10 @@ new_run <- function(study, results, qc) {
   if (is_joint(study)) {
     columns <- joint_columns(known, found)
   } else {
-    found$units <-
-      found$units %||% gwas_units(known, owner, study$shared$settings)
+    if (study$shared$kind == "gwas") {
+      found$units <-
+        fill_gaps(gwas_units(known, owner, study$shared$settings), found$units)
+    }
     found$tag <- known$variant[(cumsum(sizes) - sizes)[owner] + found$tag]
     columns <- single_columns(known, found, study$shared$kind == "qtl")
   }
@@ -40,7 +42,7 @@ new_run <- function(study, results, qc) {
   n_sets <- vapply(results, function(result) length(result$sets$cl), 0L)
   set_names <- paste0(rep(prefixes, n_sets), sequence(n_sets))
   fitted <- part("region")
-  if (!is_joint(study)) fitted$fdr <- false_discovery_rates(fitted$log_bf)
+  fitted$fdr <- false_discovery_rates(fitted$log_bf)
   if (is.null(study$shared$settings$prevalence)) {
     fitted <- fitted[!startsWith(names(fitted), "h2_liability")]
   }

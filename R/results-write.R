@@ -19,7 +19,13 @@
 #'
 #' The weights are [coef()] of the run, under the names in `run$variants`.
 #' With `cols=+scoresums`, PLINK's sum is the predicted trait up to a constant.
-#' It leaves out the polygenic background.
+#' They are the effects of the fine-mapped variants, without the polygenic
+#' background, and so predict almost as well as with it: in
+#' `inst/bench/polygenic-weights.R`, r squared with a locus's genetic value is
+#' 0.83 against 0.85 where five sixths of that value is polygenic.
+#'
+#' A run of several studies has only this layout, with a column of weights for
+#' each study that was fitted: choose among them with `--score-col-nums`.
 #'
 #' @param run An [h2d2_run].
 #' @param file String: the path to write. An existing file is replaced.
@@ -39,8 +45,6 @@
 write_results <- function(run, file, layout, trait = "trait", region = NULL) {
   check_given(c("run", "file", "layout"))
   run <- check_current_run(run, "PIPs and effects per allele")
-  check_single_run(run, "Each of these layouts",
-                   "Use results_table() or coef(), or run each study alone")
   check_string(file)
   check_string(trait)
   if (grepl("\\.(b?gz|zst|zip)$", file, ignore.case = TRUE)) {
@@ -51,10 +55,10 @@ write_results <- function(run, file, layout, trait = "trait", region = NULL) {
                   eqtl_catalogue = catalogue_members)
   layout <- check_choice(layout, c(names(layouts), "plink2"))
   table <- if (layout == "plink2") {
-    variants <- additive_variants(run, region)
-    data.frame(ID = variants$variant, A1 = variants$effect_allele,
-               BETA = variants$effect)
+    score_weights(run, region)
   } else {
+    check_single_run(run, paste0("The layout \"", layout, "\""),
+                     "Use results_table(), or run each study alone")
     wanted <- is_among_regions(run$regions, region, run)
     regions <- take_rows(run$regions, wanted)
     regions$trait <- if (is_molecular(run$study)) regions$region else trait
@@ -64,6 +68,22 @@ write_results <- function(run, file, layout, trait = "trait", region = NULL) {
   }
   write_atomically(file, tsv_writer(table))
   invisible(file)
+}
+
+# A variant that does not vary in a study has no weight there.
+score_weights <- function(run, region) {
+  variants <- additive_variants(run, region)
+  weights <- cbind(BETA = stats::coef(run, region))
+  unknown <- colnames(weights)[colSums(!is.na(weights)) == 0]
+  if (length(unknown) == ncol(weights)) {
+    stop_h2d2("bad_argument", "The run has no effects per allele. They need ",
+              "standard errors or allele frequencies in its summary ",
+              "statistics.")
+  }
+  weights[is.na(weights)] <- 0
+  data.frame(ID = variants$variant, A1 = variants$effect_allele,
+             weights[, !colnames(weights) %in% unknown, drop = FALSE],
+             check.names = FALSE)
 }
 
 # The rows of `table` in `regions`, with their region's `trait` and `span`.

@@ -37,7 +37,9 @@ each row of \code{newx}.
 \description{
 Effects are per allele, in the trait's units, where the input allows: for
 \code{\link[=h2d2]{h2d2()}}, \code{\link[=h2d2_ss]{h2d2_ss()}}, and \code{\link[=h2d2_rss]{h2d2_rss()}} with \code{bhat} and \code{shat}. From z-scores
-alone they are standardised. The attribute \code{scale} says which.
+alone they are standardised. The attribute \code{scale} says which. A variant
+without a score is scaled by its frequency or, if that is unknown, like its
+best proxy.
 }
 \details{
 The intercept is \code{NA} when the means of the genotypes are unknown, and

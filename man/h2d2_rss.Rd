@@ -53,8 +53,7 @@ genotypes, with a row for each person, in place of \code{R}. A missing genotype
 gets its variant's mean.}
 
 \item{bhat, shat}{Numeric vectors of effect estimates and their standard
-errors, in place of \code{z}. With them, \code{\link[=coef]{coef()}} gives per-allele effects,
-though for a variant without a score it needs \code{maf} or \code{X}, and is else 0.}
+errors, in place of \code{z}. With them, \code{\link[=coef]{coef()}} gives per-allele effects.}
 
 \item{var_y}{Number. The trait's variance, which sets the units of
 \code{residual_variance}.}

@@ -101,12 +101,14 @@ columns \verb{z_<study>}, \verb{maf_<study>}, \verb{cl_<study>}, \verb{effect_<s
 \code{signals} says which studies each signal \code{acts_in}, and whether with
 \code{opposite_signs}. \code{effects} has a row for each signal and study, as in
 \code{\link[=h2d2_joint]{h2d2_joint()}}, but per allele of the lead. \code{regions} has \verb{h2_<study>} and
-the studies that were \code{left_out}, and no \code{fdr}. \code{qc} names each variant's
+the studies that were \code{left_out}; its Bayes factor is the mean of the
+studies' own, so \code{fdr} is for an effect in any. \code{qc} names each variant's
 \code{study}. \code{overlap} and \code{sharing} are what the fits used; the first is \code{NULL}
 if each phenotype had its own.
 
-\code{coef()} gives a column for each study. \code{\link[=colocalize]{colocalize()}}, \code{\link[=write_results]{write_results()}} and
-\code{\link[=regress_heritability]{regress_heritability()}} need a run of one study.
+\code{coef()} and the PLINK weights of \code{\link[=write_results]{write_results()}} have a column for each
+study. Its other layouts, \code{\link[=colocalize]{colocalize()}} and \code{\link[=regress_heritability]{regress_heritability()}} need a
+run of one study.
 }
 
 \examples{

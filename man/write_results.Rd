@@ -45,7 +45,13 @@ Catalogue's \code{gene_id} repeats the trait's name.
 
 The weights are \code{\link[=coef]{coef()}} of the run, under the names in \code{run$variants}.
 With \code{cols=+scoresums}, PLINK's sum is the predicted trait up to a constant.
-It leaves out the polygenic background.
+They are the effects of the fine-mapped variants, without the polygenic
+background, and so predict almost as well as with it: in
+\code{inst/bench/polygenic-weights.R}, r squared with a locus's genetic value is
+0.83 against 0.85 where five sixths of that value is polygenic.
+
+A run of several studies has only this layout, with a column of weights for
+each study that was fitted: choose among them with \code{--score-col-nums}.
 }
 \examples{
 example <- function(name) system.file("extdata", name, package = "h2d2r")

@@ -71,3 +71,18 @@ test_that("every format of draws takes `variants`", {
                  names(fit$cl)[2:3])
   }
 })
+
+test_that("a cause without a score has its effect per allele", {
+  set.seed(1)
+  X <- cbind(grouped_calls(5000, 6), random_calls(5000, 10))
+  y <- 0.5 * X[, 3] + rnorm(5000)
+  marginal <- apply(X, 2, function(x) coef(summary(lm(y ~ x)))[2, 1:2])
+  marginal[, 3] <- NA
+  expect_warning(
+    fit <- h2d2_rss(bhat = marginal[1, ], shat = marginal[2, ], R = cor(X),
+                    n = 5000),
+    class = "h2d2r_set_aside"
+  )
+  expect_equal(coef(fit)[[4]], 0.5, tolerance = 0.1)
+  expect_equal(fit$signals$effect, 0.5, tolerance = 0.1)
+})

@@ -78,3 +78,30 @@ test_that("tissues whose LD differs give no false set", {
   expect_equal(run$variants$variant[!is.na(run$variants$cs)], "v1_1")
   expect_equal(coef(run)[1, ], c(a = 3, b = 2.5), tolerance = 0.1)
 })
+
+test_that("a joint run calls eGenes, and exports each tissue's weights", {
+  data <- local_tissues()
+  null <- matrix(rnorm(500 * 6), 500)
+  run <- quietly(h2d2_qtl(data$panel, list(
+    liver = gene_table(cbind(data$y[, 1], null[, 1:3])),
+    lung = gene_table(cbind(null[, 4], data$y[, 2], null[, 5:6]))
+  ), seed = 1))
+  expect_equal(run$regions$fdr < 0.05, c(TRUE, TRUE, FALSE, FALSE))
+  file <- write_results(run, withr::local_tempfile(), "plink2",
+                        region = "gene1")
+  weights <- read.delim(file)
+  expect_named(weights, c("ID", "A1", "liver", "lung"))
+  expect_equal(weights$liver[c(10, 50)], c(0.7, 0.8), tolerance = 0.2)
+  expect_lt(max(abs(weights$lung)), 0.1)
+})
+
+test_that("a cause that one tissue drops for missing calls is one signal", {
+  data <- local_tissues()
+  y <- data$y + 0.8 * data$calls[, 10]
+  data$calls[1:100, 10] <- NA
+  poor <- local_plink(data$calls, pos = joint_positions())
+  run <- quietly(h2d2_qtl(list(data$panel, poor), seed = 1, list(
+    liver = gene_table(y[, 1], 1:250), lung = gene_table(y[, 2], 1:500)
+  ), overlap = 0.4))
+  expect_equal(run$signals$acts_in[run$signals$lead == "v1_10"], "liver,lung")
+})

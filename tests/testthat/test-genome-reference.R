@@ -126,3 +126,19 @@ test_that("PolyFun's windows give the sets of their genotypes", {
   expect_length(sets, 3)
   expect_equal(sets, members_of(fit(panel)))
 })
+
+test_that("with stored LD, a cause without a score has an effect to export", {
+  set.seed(1)
+  calls <- grouped_calls(500, rep(10, 3))
+  panel <- read_plink(local_plink(calls))
+  folder <- local_ld_folder(panel, data.frame(start = 1, end = 3e4))
+  sumstats <- sumstats_for(panel, 30 * cor(calls)[, 14])[-14, ]
+  weights <- function(sumstats) {
+    run <- quietly(h2d2_gwas(sumstats, folder, R_mismatch = "none", seed = 1))
+    read.delim(write_results(run, withr::local_tempfile(), "plink2"))$BETA
+  }
+  expect_error(weights(sumstats), "no effects per allele")
+  sumstats$se <- 0.01
+  sumstats$beta <- sumstats$z * sumstats$se
+  expect_equal(weights(sumstats)[14], 0.3, tolerance = 0.05)
+})
