@@ -2,7 +2,8 @@
 # chromosome. A genotyping error is one variant's departure from the rest.
 
 # panel_stats(), with the p-value of that departure as hwe_p. It is 1 on X, Y
-# and MT, which mix stretches of different ploidy.
+# and MT, which mix stretches of different ploidy. `people` is how many outbred
+# ones would give as precise a frequency.
 panel_quality <- function(panel, index) {
   stats <- panel_stats(panel, index)
   people <- panel_size(panel)
@@ -11,14 +12,17 @@ panel_quality <- function(panel, index) {
   ranges <- lapply(sampled_inbreeding(panel, tested), usual_inbreeding, people)
   rows <- split(seq_along(index), factor(chr, tested))
   hwe_p <- rep(1, length(index))
+  outbred <- rep(people, length(index))
   for (k in seq_along(tested)) {
     own <- take_rows(stats, rows[[k]])
     called <- round(people * (1 - own$missing_rate))
     minors <- replace(round(2 * called * minor(own$alt_freq)), called == 0, 0)
     hwe_p[rows[[k]]] <- cpp_hardy_weinberg(called, own$heterozygotes, minors,
                                            ranges[[k]][1], ranges[[k]][2])
+    outbred[rows[[k]]] <- people / (1 + ranges[[k]][2])
   }
-  list2DF(c(stats[c("alt_freq", "missing_rate")], list(hwe_p = hwe_p)))
+  list2DF(c(stats[c("alt_freq", "missing_rate")],
+            list(hwe_p = hwe_p, people = outbred)))
 }
 
 # For each of `chromosomes`, the inbreeding coefficients of common variants from

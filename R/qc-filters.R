@@ -47,7 +47,7 @@ filter_matches <- function(study, rows, matches, reference, limits) {
   eaf[at] <- 1 - eaf[at]
   drop(
     "frequency differs from the panel's",
-    which_differ(eaf, panel$alt_freq, reference$people, limits$logit_diff)
+    which_differ(eaf, panel$alt_freq, panel$people %||% Inf, limits$logit_diff)
   )
   drop(
     "unexpected standard error",
@@ -62,6 +62,7 @@ filter_matches <- function(study, rows, matches, reference, limits) {
 which_differ <- function(eaf, alt_freq, people, limit) {
   gap <- abs(log((1 / alt_freq - 1) / (1 / eaf - 1)))
   at <- which(gap > limit)
+  if (length(people) > 1) people <- people[at]
   noise <- 1 / sqrt(2 * people * alt_freq[at] * (1 - alt_freq[at]))
   at[which(gap[at] > 4 * noise)]
 }

@@ -23,6 +23,15 @@ test_that("inbred lines lose only variants with too many heterozygotes", {
   }
 })
 
+test_that("the frequencies of inbred lines may be as noisy as haploids'", {
+  set.seed(5)
+  p <- runif(3000, 0.2, 0.8)
+  panel <- read_plink(local_plink(inbred_calls(100, 3000, 1, p)))
+  study <- cbind(sumstats_for(panel, rnorm(3000)), eaf = p)
+  # Four standard errors of 100 outbred people would drop about 14.
+  expect_gte(nrow(align(study, panel)), 2998)
+})
+
 test_that("Z keeps its variants, and hides no error on an autosome", {
   set.seed(2)
   calls <- cbind(inbred_calls(1000, 110, 0), inbred_calls(1000, 190, 0:1))
