@@ -11,8 +11,9 @@
 #' @param position Numeric vector of base-pair positions for `"locus"`. The
 #'   default is the fit's own, or else the order of the variants.
 #' @param variants Character vector of names, or whole numbers giving positions
-#'   in the input, for `"effects"` and `"trace"`. The default is those with the
-#'   highest levels. Traces take at most 8.
+#'   in the input, for `"effects"` and `"trace"`. The default is the sets'
+#'   leads, their other members, and then the rest, each by falling level.
+#'   Traces take at most 8.
 #' @param xlab `NULL`, or a string: the label of the x axis.
 #' @return A ggplot, or for `"locus"` a patchwork; invisibly if it was drawn.
 #' @examples
@@ -34,7 +35,9 @@ plot.h2d2 <- function(x, type = c("locus", "effects", "trace"), ...,
   type <- check_choice(type, c("locus", "effects", "trace"))
   probability <- check_choice(probability, names(probability_labels))
   index <- if (is.null(variants)) {
-    utils::head(order(-x$cl), if (type == "trace") 4 else 15)
+    ranked <- order(!seq_along(x$cl) %in% set_leads(x$sets$cs, x$cl),
+                    is.na(set_membership(x)), -x$cl)
+    utils::head(ranked, if (type == "trace") 4 else 15)
   } else {
     unique(variant_index(x, variants, "variants"))
   }

@@ -5,7 +5,7 @@
 #' [plot_locus()] explains the other marks, and adds genes and loops.
 #'
 #' A triangle is an effect, and points up if the lead's allele raises the trait.
-#' A ring is no effect, a crossed ring an unclear one, a question mark no power
+#' A ring is no effect, a diamond an unclear one, a question mark no power
 #' to tell, and a dash a signal that the study has not measured; [h2d2_joint()]
 #' defines them. A signal without a set is grey and named S and its number. Its
 #' marks hold if it is real, which `fit$signals` gives the probability of. The
@@ -109,15 +109,25 @@ two_breaks <- function(ends) {
   unique(c(0, max(breaks[breaks <= 0.8 * ends[2]])))
 }
 
-# A row for each study, named at its right.
+# A row for each study, named at its right. Names run upwards while the rows are
+# tall enough, which leaves the width to the data.
 study_rows_layout <- function(count) {
+  is_tall <- count <= 4
+  label <- function(name) {
+    name <- shorten(name, 18)
+    if (!is_tall) {
+      return(name)
+    }
+    vapply(strwrap(name, 13, simplify = FALSE), paste, "", collapse = "\n")
+  }
   list(
     ggplot2::facet_grid(
       study ~ ., scales = "free_y", drop = FALSE,
-      labeller = ggplot2::as_labeller(function(name) shorten(name, 18))
+      labeller = ggplot2::as_labeller(label)
     ),
     ggplot2::theme(
-      strip.text.y = ggplot2::element_text(angle = 0, hjust = 0),
+      strip.text.y = ggplot2::element_text(angle = 90 * is_tall,
+                                           hjust = is_tall / 2),
       panel.spacing.y = grid::unit(if (count > 8) 1 else 2, "mm"),
       axis.text.y = ggplot2::element_text(
         size = ggplot2::rel(if (count > 8) 0.8 else 1)
@@ -132,7 +142,7 @@ signal_marks <- data.frame(
              "not measured"),
   label = c("Effect, positive", "Effect, negative", "No effect",
             "Small or no effect", "No power", "Not measured"),
-  shape = c(24, 25, 1, 10, utf8ToInt("?-")), size = c(2.8, 2.8, 2.8, 2.8, 3, 5)
+  shape = c(24, 25, 1, 5, utf8ToInt("?-")), size = c(2.8, 2.8, 2.8, 2.4, 3, 5)
 )
 
 # A mark for each signal and study, level with the study's associations.
@@ -194,5 +204,6 @@ joint_effects_figure <- function(effects, colours, xlab) {
       colour = "grey30", hjust = -0.05
     ) +
     ggplot2::facet_wrap("title") + set_scale(colours, guide = "none") +
+    ggplot2::theme(panel.spacing.x = grid::unit(6, "mm")) +
     ggplot2::xlab(xlab %||% "Effect (standardised) with 95% interval")
 }

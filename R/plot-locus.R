@@ -33,7 +33,7 @@
 #' @param ... Must be empty.
 #' @param colour String: colour the associations by `"set"`, or by `"ld"` with
 #'   the lead. That is the variant in `region`, or the lead of the set in it, or
-#'   else the first study's strongest lead. A `signal` has its own.
+#'   else that of the first study's strongest set. A `signal` has its own.
 #' @param ld `NULL`, or a numeric matrix of the variants' correlations, or a
 #'   list with either for each study. A run reads its own from its reference.
 #' @param signal `NULL`, or a character vector of sets or of signals' leads; for
@@ -171,8 +171,11 @@ view_study <- function(study, i, place) {
 # The name and position of the variant that LD is measured from.
 choose_lead <- function(study, place) {
   shown <- study$shown
+  # A lead without a score is as strong as its set.
+  ranked <- order(-shown$height)
+  strength <- shown$height[ranked][match(shown$set, shown$set[ranked])]
   best <- order(!shown$variant %in% place$variant, is.na(shown$label),
-                !shown$cs %in% study$region, -shown$height)[1]
+                !shown$cs %in% study$region, -strength, -shown$height)[1]
   shown[best, c("variant", "pos")]
 }
 

@@ -5,7 +5,7 @@
 # column `r2`, that colours the points instead. `...` goes to the y scale.
 association_panel <- function(variants, colours, threshold = 5e-8,
                               y_label = quote(-log[10] ~ italic(p)),
-                              expand = ggplot2::expansion(c(0.03, 0.1)), ...) {
+                              expand = ggplot2::expansion(c(0.03, 0.16)), ...) {
   variants$y <- variants$height
   variants$label[!is.na(variants$label) & !stands_out(variants$y)] <- ""
   panel <- if (is.null(variants[["r2"]])) {
@@ -85,8 +85,11 @@ variant_panel <- function(variants, colour_by, y_limit = Inf) {
       list(
         ggplot2::geom_point(data = take_rows(variants, leads), shape = 1,
                             size = 2.8, stroke = 0.4),
-        point_labels(near, nudge_y = max(near$y) *
-                       ifelse(near$y > 0.85 * y_limit, -0.15, 0.06))
+        point_labels(near, nudge_y = if (is.finite(y_limit)) {
+          y_limit * ifelse(near$y > 0.8 * y_limit, -0.15, 0.18)
+        } else {
+          0.09 * max(near$y)
+        })
       )
     }
 }

@@ -35,7 +35,7 @@ point_labels <- function(points, ...) {
     ggplot2::aes(label = .data$label), points, colour = "black",
     size = label_size, segment.size = 0.25, segment.colour = "grey30",
     min.segment.length = 0.2, box.padding = 0.35, max.overlaps = Inf,
-    na.rm = TRUE, show.legend = FALSE, ...
+    bg.colour = "white", bg.r = 0.12, na.rm = TRUE, show.legend = FALSE, ...
   )
 }
 

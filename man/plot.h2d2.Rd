@@ -34,8 +34,9 @@
 default is the fit's own, or else the order of the variants.}
 
 \item{variants}{Character vector of names, or whole numbers giving positions
-in the input, for \code{"effects"} and \code{"trace"}. The default is those with the
-highest levels. Traces take at most 8.}
+in the input, for \code{"effects"} and \code{"trace"}. The default is the sets'
+leads, their other members, and then the rest, each by falling level.
+Traces take at most 8.}
 
 \item{main}{\code{NULL}, or a string: the title.}
 

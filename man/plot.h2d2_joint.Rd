@@ -48,7 +48,7 @@ set. Beside the studies, a column for each signal shows where it acts.
 }
 \details{
 A triangle is an effect, and points up if the lead's allele raises the trait.
-A ring is no effect, a crossed ring an unclear one, a question mark no power
+A ring is no effect, a diamond an unclear one, a question mark no power
 to tell, and a dash a signal that the study has not measured; \code{\link[=h2d2_joint]{h2d2_joint()}}
 defines them. A signal without a set is grey and named S and its number. Its
 marks hold if it is real, which \code{fit$signals} gives the probability of. The

@@ -53,7 +53,7 @@ not give it.}
 
 \item{colour}{String: colour the associations by \code{"set"}, or by \code{"ld"} with
 the lead. That is the variant in \code{region}, or the lead of the set in it, or
-else the first study's strongest lead. A \code{signal} has its own.}
+else that of the first study's strongest set. A \code{signal} has its own.}
 
 \item{ld}{\code{NULL}, or a numeric matrix of the variants' correlations, or a
 list with either for each study. A run reads its own from its reference.}

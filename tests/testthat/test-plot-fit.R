@@ -40,6 +40,7 @@ test_that("an unmeasured lead is marked, and named below", {
 test_that("effects and traces are those of the fit", {
   fit <- example_fit()
   set <- fit$sets$cs$L1
+  expect_false(anyNA(plot(fit, "effects", draw = FALSE)$data$set))
   figure <- expect_draws(plot(fit, "effects", variants = set))
   expect_equal(drawn(figure, "GeomPoint")$x, unname(coef(fit)[set + 1]))
   expect_equal(as.matrix(drawn(figure, "GeomSegment")[c("x", "xend")]),

@@ -135,3 +135,13 @@ test_that("genes that share a lane do not overlap", {
   meet <- outer(start, end, "<=") & outer(end, start, ">=")
   expect_equal(sum(meet & outer(lane, lane, "==")), 50)
 })
+
+test_that("LD is drawn from the strongest set, though its lead has no score", {
+  variants <- data.frame(
+    variant = letters[1:4], chr = 1, pos = 1:4, z = c(NA, 12, 7, 1),
+    cl = c(0.8, 0.2, 1, 0), cs = c("L1", "L1", "L2", NA)
+  )
+  R <- 0.9^abs(outer(1:4, 1:4, "-"))
+  figure <- plot_locus(variants, ld = R, draw = FALSE)
+  expect_equal(figure[[1]]$labels$subtitle, "LD with a")
+})
