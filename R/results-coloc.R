@@ -1,8 +1,8 @@
 #' Colocalise the signals of two traits
 #'
 #' Asks of each pair of signals, with or without a credible set, whether they
-#' share a causal variant. It gives the Bayes factors of [as_susie()] to the
-#' coloc package, which must be installed.
+#' share a causal variant. The model is that of the coloc package, with the
+#' Bayes factors of [as_susie()].
 #'
 #' Two runs' variants are matched by position and alleles, in either order, so
 #' their panels must be on one genome build and strand. Two signals are paired
@@ -37,7 +37,7 @@
 #' * `n_variants` that both know, and `overlap`: the share of a signal's Bayes
 #'   factors that those hold, for whichever of the two has less.
 #' @references Wallace (2021), \doi{10.1371/journal.pgen.1009440}.
-#' @examplesIf requireNamespace("coloc", quietly = TRUE)
+#' @examples
 #' example <- function(name) system.file("extdata", name, package = "h2d2r")
 #' gwas <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
 #' eqtl <- h2d2_qtl(example("eur.bed"), example("expression.bed.gz"),
@@ -45,7 +45,6 @@
 #' colocalize(gwas, eqtl)
 #' @export
 colocalize <- function(x, y, p1 = 1e-4, p2 = 1e-4, p12 = 5e-6, linkage = 10) {
-  require_package("coloc", "to colocalise signals")
   priors <- list(p1 = p1, p2 = p2, p12 = p12)
   for (name in names(priors)) {
     check_number(priors[[name]], 0, 1, open = TRUE, name = name)
@@ -185,35 +184,51 @@ colocalize_signals <- function(x, y, x_siblings, y_siblings, ids, priors) {
   first <- allow_for_split(impute_signal(x, y), x, x_siblings, y, priors$p1)
   second <- allow_for_split(impute_signal(y, x), y, y_siblings, x, priors$p2)
   known <- which(!is.na(first$lbf))
-  result <- coloc::coloc.bf_bf(
-    stats::setNames(first$lbf[known], known),
-    stats::setNames(second$lbf[known], known), priors$p1, priors$p2,
-    priors$p12, trim_by_posterior = FALSE
-  )
-  odds <- unlist(as.list(result$summary)[paste0("PP.H", 0:4, ".abf")])
+  both <- (first$lbf + second$lbf)[known]
+  odds <- hypothesis_odds(log_sum_exp(first$lbf[known]),
+                          log_sum_exp(second$lbf[known]), log_sum_exp(both),
+                          priors)
   odds[4] <- odds[4] * (1 + (priors$linkage - 1) * mean_linkage(first, second))
-  shares <- result$results$SNP.PP.H4.abf
+  shares <- variant_shares(list(lbf = both))
   best <- known[which.max(shares)]
   c(as.list(odds / sum(odds)), ids[best], max(shares),
     if (first$z[best] * second$z[best] < 0) "opposite" else "same",
     length(common), min(share_of(x, common), share_of(y, common)))
 }
 
+# The odds of H0 to H4, from the log of the summed Bayes factors of `x`, of `y`
+# and of `both` at one variant.
+hypothesis_odds <- function(x, y, both, priors) {
+  distinct <- x + y + log(-expm1(min(both - x - y, 0)))
+  log_odds <- c(0, x, y, distinct, both) +
+    log(c(1, priors$p1, priors$p2, priors$p1 * priors$p2, priors$p12))
+  exp(log_odds - max(log_odds))
+}
+
 # The mean of 4 r^2 (1 - r^2) between the two signals' causal variants, if those
 # differ. A pair counts as 0 if neither study kept its LD.
 mean_linkage <- function(x, y) {
-  near <- union(x$near, y$near)
-  total <- studies <- matrix(0, length(near), length(near))
-  for (signal in Filter(function(signal) length(signal$near), list(x, y))) {
-    at <- match(signal$near, near)
-    total[at, at] <- total[at, at] + signal$ld^2
-    studies[at, at] <- studies[at, at] + 1
+  x_shares <- variant_shares(x)
+  y_shares <- variant_shares(y)
+  among <- function(near, r2) {
+    4 * sum(x_shares[near] * (r2 * (1 - r2)) %*% y_shares[near])
   }
-  r2 <- pmin(total / pmax(studies, 1), 1)
-  x <- variant_shares(x)
-  y <- variant_shares(y)
-  linked <- sum(4 * r2 * (1 - r2) * outer(x[near], y[near]))
-  linked / max(1 - sum(x * y), linked, .Machine$double.eps)
+  alone <- function(signal) {
+    if (length(signal$near)) among(signal$near, signal$ld^2) else 0
+  }
+  linked <- alone(x) + alone(y)
+  both <- intersect(x$near, y$near)
+  if (length(both)) {
+    # Pairs that both studies kept count once, with their mean r^2.
+    r2 <- lapply(list(x, y), function(signal) {
+      at <- match(both, signal$near)
+      signal$ld[at, at, drop = FALSE]^2
+    })
+    linked <- linked - among(both, r2[[1]]) - among(both, r2[[2]]) +
+      among(both, (r2[[1]] + r2[[2]]) / 2)
+  }
+  linked <- max(linked, 0)
+  linked / max(1 - sum(x_shares * y_shares), linked, .Machine$double.eps)
 }
 
 # The signals of `locus` that lie mostly within the `other`'s region or guests.

@@ -33,8 +33,8 @@ factors that those hold, for whichever of the two has less.
 }
 \description{
 Asks of each pair of signals, with or without a credible set, whether they
-share a causal variant. It gives the Bayes factors of \code{\link[=as_susie]{as_susie()}} to the
-coloc package, which must be installed.
+share a causal variant. The model is that of the coloc package, with the
+Bayes factors of \code{\link[=as_susie]{as_susie()}}.
 }
 \details{
 Two runs' variants are matched by position and alleles, in either order, so
@@ -53,13 +53,11 @@ only differ where a study has no data are hard to tell apart, so a high
 \code{PP.H4} is somewhat more often wrong where \code{overlap} is low.
 }
 \examples{
-\dontshow{if (requireNamespace("coloc", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 example <- function(name) system.file("extdata", name, package = "h2d2r")
 gwas <- h2d2_gwas(example("gwas.fastGWA.gz"), example("eur.bed"))
 eqtl <- h2d2_qtl(example("eur.bed"), example("expression.bed.gz"),
                  example("covariates.txt.gz"), window = 5e4)
 colocalize(gwas, eqtl)
-\dontshow{\}) # examplesIf}
 }
 \references{
 Wallace (2021), \doi{10.1371/journal.pgen.1009440}.

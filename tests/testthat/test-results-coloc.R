@@ -1,5 +1,3 @@
-skip_if_not_installed("coloc")
-
 chain_ld <- 0.8^abs(outer(1:100, 1:100, "-"))
 
 chain_fit <- function(z, kept = 1:100, ...) {
@@ -8,6 +6,7 @@ chain_fit <- function(z, kept = 1:100, ...) {
 }
 
 test_that("each pair of signals gets coloc's probabilities and a direction", {
+  skip_if_not_installed("coloc")
   set.seed(1)
   x <- chain_fit(9 * chain_ld[, 20] + 8 * chain_ld[, 70])
   y <- chain_fit(-7 * chain_ld[, 20] + 7 * chain_ld[, 73])
