@@ -69,7 +69,7 @@ simulate_locus <- function(X = NULL, n = nrow(X), R = NULL, n_causal = 5,
     binary_study(population, beta, n, prevalence, case_fraction)
   }
   R <- if (is.null(panel_size)) {
-    population$R %||% ld_among(root)
+    population_ld(population)
   } else {
     resampled_ld(population, panel_size)
   }

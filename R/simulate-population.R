@@ -1,5 +1,6 @@
 # A population is a list of `root`, a matrix whose cross-product is the LD;
-# `has_people`, whether its rows are people; and `R`, the LD if already known.
+# `has_people`, whether its rows are people; and `R`, the LD if already known,
+# or else any hard `calls` that it comes from.
 as_population <- function(X, R) {
   if (is.null(X) && is.null(R)) {
     stop_h2d2("bad_argument", "Give genotypes as `X` or an LD matrix as `R`.")
@@ -15,7 +16,9 @@ as_population <- function(X, R) {
       " but `R` has ", format_count(ncol(R)), ". Give only one of them."
     )
   }
-  list(root = root, has_people = TRUE, R = R)
+  X <- as.matrix(X)
+  list(root = root, has_people = TRUE, R = R,
+       calls = if (is.null(R) && all(X %in% c(0:2, NA))) X)
 }
 
 as_simulation_matrix <- function(x, name) {
@@ -87,6 +90,17 @@ unit_columns <- function(x) {
 weighted_root <- function(people, copies) {
   centre <- drop(crossprod(people, copies)) / sum(copies)
   unit_columns(sqrt(copies) * (people - rep(centre, each = nrow(people))))
+}
+
+population_ld <- function(population) {
+  calls <- population$calls
+  if (is.null(calls)) {
+    return(population$R %||% ld_among(population$root))
+  }
+  # Counting bits is many times quicker than the reference BLAS.
+  R <- cpp_correlate_calls(cpp_pack_calls(calls + 0), nrow(calls), FALSE, 1)
+  if (!is.null(colnames(calls))) dimnames(R) <- rep(list(colnames(calls)), 2)
+  R
 }
 
 ld_among <- function(root) {

@@ -101,3 +101,12 @@ test_that("bad arguments are named", {
   expect_error(simulate_locus(X, h2 = 0.6, h2_polygenic = 0.4), "below 1")
   expect_error(simulate_locus(matrix(0, 1, 50001), 100), "at most 50,000")
 })
+
+test_that("hard calls with gaps give the LD of their imputed genotypes", {
+  set.seed(1)
+  X <- matrix(rbinom(600, 2, 0.3), 100, dimnames = list(NULL, letters[1:6]))
+  X[1:5, 2] <- NA
+  R <- simulate_locus(X, n_causal = 1)$R
+  X[1:5, 2] <- mean(X[, 2], na.rm = TRUE)
+  expect_equal(R, cor(X), tolerance = 1e-12)
+})
