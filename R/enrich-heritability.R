@@ -85,6 +85,7 @@ set_regression <- function(variants, features, h2, se, prior_variance = 9) {
   sample <- background_sample(columns, members$row, rows,
                               max(5e4, 100 * length(votes)))
   design <- standard_design(columns, sample$rows)
+  members$pattern <- seq_len(nrow(members))
   likelihood <- set_likelihood(design, sample$count, members, votes)
   estimate <- posterior_mode(likelihood, numeric(ncol(design)), prior_variance)
   unit <- if (se == "block") independent_blocks(variants)[members$row] else set
@@ -141,8 +142,10 @@ frequency_and_ld <- function(variants) {
 
 # The `wanted` rows that have every column. `what` names a row.
 complete_rows <- function(columns, what, wanted = TRUE) {
-  complete <- wanted
-  for (column in columns) complete <- complete & is.finite(column)
+  wanted <- complete <- rep_len(wanted, length(columns[[1]]))
+  for (column in Filter(is.numeric, columns)) {
+    complete <- complete & is.finite(column)
+  }
   if (sum(complete) <= length(columns)) {
     stop_h2d2(
       "few_variants", "Only ", count_of(sum(complete), what), " with an ",

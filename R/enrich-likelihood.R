@@ -28,12 +28,15 @@ background_sample <- function(features, inside, among, size) {
 }
 
 # The log likelihood of the coefficients, as a function that also gives its
-# gradient, the sets' parts of that as `scores`, and the information. The first
-# rows of `design` are those of `members`, and each row stands for `count`
-# variants. A set counts `votes` times.
+# gradient, the sets' parts of that as `scores`, and the information. Each row
+# of `design` stands for `count` variants, and a member's row is its `pattern`.
+# A set counts `votes` times.
 set_likelihood <- function(design, count, members, votes = 1) {
-  inside <- seq_len(nrow(members))
-  member_design <- design[inside, , drop = FALSE]
+  # Members of a set that are annotated alike need only one row.
+  alike <- first_seen(members[c("cs", "pattern")])
+  share <- drop(rowsum(members$share, alike))
+  members <- take_rows(members, !duplicated(alike))
+  member_design <- design[members$pattern, , drop = FALSE]
   set <- match(members$cs, unique(members$cs))
   votes <- rep_len(votes, max(set))
   function(coefficients) {
@@ -41,7 +44,7 @@ set_likelihood <- function(design, count, members, votes = 1) {
     weight <- exp(log_weight - max(log_weight))
     total <- sum(count * weight)
     prior <- count * weight / total
-    posterior <- members$share * weight[inside]
+    posterior <- share * weight[members$pattern]
     evidence <- drop(rowsum(posterior, set))
     posterior <- posterior / evidence[set]
     prior_mean <- drop(crossprod(design, prior))

@@ -77,9 +77,12 @@ enrich_pathways <- function(genes, pathways, universe = NULL, min_size = 5,
   if (adjust == "after") tests$p_adjusted <- stats::p.adjust(tests$p, "BH")
 
   if (!is.null(genes[["cs"]])) {
-    tests$sets <- vapply(tests$genes, function(found) {
-      length(unique(genes$cs[genes$gene %in% found]))
-    }, 0L)
+    sets <- split(genes$cs, as_text(genes$gene))
+    owner <- rep(seq_len(nrow(tests)), tests$found)
+    by_test <- split(match(unlist(tests$genes), names(sets)), owner)
+    tests$sets <- vapply(by_test, function(found) {
+      length(unique(unlist(sets[found], use.names = FALSE)))
+    }, 0L, USE.NAMES = FALSE)
   }
   tests$genes <- vapply(tests$genes, toString, "")
   as_result(tests[order(names(tests) == "genes")], "h2d2_pathways")
@@ -163,13 +166,13 @@ not_redundant <- function(found, max_dice) {
   size <- lengths(found)
   owner <- rep(seq_along(found), size)
   gene <- factor(unlist(found))
-  holders <- split(owner, gene)
+  holders <- rep(list(integer()), nlevels(gene))
   held <- split(as.integer(gene), factor(owner, seq_along(found)))
   for (i in which(!kept)) {
     others <- unlist(holders[held[[i]]], use.names = FALSE)
-    others <- others[kept[others]]
     shared <- tabulate(match(others, others), length(others))
     kept[i] <- all(2 * shared / (size[i] + size[others]) <= max_dice)
+    if (kept[i]) holders[held[[i]]] <- lapply(holders[held[[i]]], c, i)
   }
   kept
 }

@@ -45,7 +45,9 @@ learn_prior_weights <- function(x, annotations) {
   fold <- held_out_folds(variants)
 
   sample <- background_sample(features, members$row, seq_along(fold), 5e4)
-  design <- design_rows(features, sample$rows)
+  pattern <- first_seen(take_rows(features, sample$rows))
+  design <- design_rows(features, sample$rows[!duplicated(pattern)])
+  members$pattern <- pattern[seq_len(nrow(members))]
 
   weight <- numeric(nrow(variants))
   coefficients <- matrix(0, length(features), nlevels(fold),
@@ -54,9 +56,10 @@ learn_prior_weights <- function(x, annotations) {
     training <- fold[sample$rows] != part
     sets <- members[fold[members$row] != part, ]
     if (nrow(sets)) {
-      likelihood <- set_likelihood(design[training, , drop = FALSE],
-                                   sample$count[training], sets)
-      coefficients[, part] <- fit_enrichment(likelihood, length(features))
+      count <- drop(rowsum(sample$count * training, pattern))
+      coefficients[, part] <- fit_enrichment(
+        set_likelihood(design, count, sets), length(features)
+      )
     }
     held_out <- which(fold == part)
     weight[held_out] <- bounded_weights(features, held_out,
