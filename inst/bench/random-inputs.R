@@ -32,25 +32,28 @@ write_genome <- function(prefix, size, people = 500, kinds = 1000) {
       SE = signif(se, 6), P = signif(2 * stats::pnorm(-abs(z)), 6)
     ), paste0(prefix, ".fastGWA"), sep = "\t", append = TRUE)
   }
+  invisible(prefix)
 }
 
-random_places <- function(count) {
+# The genome has the length of a human one, times `scale`.
+random_places <- function(count, scale = 1) {
   chr <- sort(sample(22, count, TRUE, prob = 30:9))
-  pos <- as.integer(stats::runif(count, 1, 7e6 * (31 - chr)))
+  pos <- as.integer(stats::runif(count, 1, 7e6 * scale * (31 - chr)))
   data.frame(chr = as.character(chr), pos = pos[order(chr, pos)])
 }
 
-# One variant in five is a tag, and 160 sets have 30 variants each.
-random_run <- function(count, proxies = TRUE) {
+# One variant in five is a tag, and the sets have 30 variants each.
+random_run <- function(count, proxies = TRUE, sets = 160, scale = 1) {
   row <- seq_len(count)
   run <- data.frame(
-    variant = paste0("rs", row), random_places(count),
-    region = ceiling(3717 * row / count), cl = stats::runif(count), mean = 0,
-    sd = exp(stats::rnorm(count, -8)), maf = stats::runif(count, 0.01, 0.5),
-    ld_score = 1 + stats::rexp(count), cs = NA_integer_
+    variant = paste0("rs", row), random_places(count, scale),
+    region = ceiling(3717 * scale * row / count), cl = stats::runif(count),
+    mean = 0, sd = exp(stats::rnorm(count, -8)),
+    maf = stats::runif(count, 0.01, 0.5), ld_score = 1 + stats::rexp(count),
+    cs = NA_integer_
   )
   if (proxies) run$tag <- run$variant[row - (row - 1) %% 5]
-  run$cs[outer(1:30, sample(count - 30, 160), "+")] <- rep(1:160, each = 30)
+  run$cs[outer(1:30, sample(count - 30, sets), "+")] <- rep(1:sets, each = 30)
   run
 }
 
@@ -61,14 +64,14 @@ write_bed <- function(chr, start, end, file = tempfile(fileext = ".bed")) {
   file
 }
 
-random_peaks <- function(count) {
-  peaks <- random_places(count)
+random_peaks <- function(count, scale = 1) {
+  peaks <- random_places(count, scale)
   write_bed(peaks$chr, peaks$pos, peaks$pos + sample(200:1500, count, TRUE))
 }
 
 # A GTF file laid out as GENCODE's, with 4 transcripts of 6 exons to a gene.
-random_gtf <- function(count) {
-  genes <- random_places(count)
+random_gtf <- function(count, scale = 1) {
+  genes <- random_places(count, scale)
   gene <- rep(seq_len(count), each = 48)
   start <- genes$pos[gene] + 5000L * 0:5 + rep(10L * 0:3, each = 12)
   file <- tempfile(fileext = ".gtf")
@@ -93,4 +96,38 @@ random_gmt <- function(count, genes = 20000) {
     paste(c(paste0("P", i), "none", members), collapse = "\t")
   }, ""), file)
   file
+}
+
+# A run of one chromosome, repeated along 22. Later copies get new names.
+tiled_run <- function(run, copies) {
+  chr <- ceiling(22 * seq_len(copies) / max(copies, 22))
+  shift <- 60000000L * (data.table::rowid(chr) - 1L)
+  offset <- nrow(run$study$variants) * (seq_len(copies) - 1L)
+  labels <- c("variant", "id", "tag", "lead", "explained_by", "region", "cs")
+  tile <- function(table) {
+    copy <- rep(seq_len(copies), each = nrow(table))
+    table <- list2DF(lapply(table, rep, copies))
+    present <- function(...) intersect(c(...), names(table))
+    for (name in present(labels)) {
+      named <- which(copy > 1 & !is.na(table[[name]]))
+      table[[name]][named] <- paste0(table[[name]][named], "_", copy[named])
+    }
+    for (name in present("pos", "start", "end")) {
+      table[[name]] <- table[[name]] + shift[copy]
+    }
+    for (name in present("first", "last")) {
+      table[[name]] <- table[[name]] + offset[copy]
+    }
+    for (name in present("chr")) table[[name]] <- as.character(chr)[copy]
+    table
+  }
+  tables <- vapply(run, is.data.frame, NA)
+  run[tables] <- lapply(run[tables], tile)
+  run$evidence <- rep(run$evidence, copies)
+  tables <- c("variants", "regions")
+  run$study[tables] <- lapply(run$study[tables], tile)
+  run$study$guests <- do.call(c, lapply(offset, function(rows) {
+    lapply(run$study$guests, `+`, rows)
+  }))
+  run
 }
