@@ -58,8 +58,8 @@ coef.h2d2_run <- function(object, region = NULL, ...) {
 # trait's genetic value.
 additive_variants <- function(run, region) {
   variants <- run$variants
-  wanted <- is_among_regions(variants, region, run)
-  variants <- take_rows(variants, wanted & !is.na(variants$pip))
+  wanted <- is_among_regions(variants, region, run) & !is.na(variants$pip)
+  if (!all(wanted)) variants <- take_rows(variants, wanted)
   if (is_molecular(run$study) && length(unique(variants$region)) > 1) {
     stop_h2d2("bad_argument", "Each region of this run is another trait. Name ",
               "one, such as `region = \"", variants$region[1], "\"`.")

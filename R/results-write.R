@@ -122,13 +122,14 @@ single_effect_shares <- function(run, variants) {
   number <- data.table::rowid(run$signals$region)
   alpha <- matrix(0, nrow(variants), max(number, 10))
   colnames(alpha) <- paste0("alpha", seq_len(ncol(alpha)))
-  by_region <- split(seq_len(nrow(variants)), variants$region)
-  for (k in which(run$signals$region %in% names(by_region))) {
-    region <- run$signals$region[k]
-    rows <- fitted_rows(run$study, match(region, run$regions$region))
+  by_region <- split(seq_len(nrow(variants)),
+                     factor(variants$region, run$regions$region))
+  region <- match(run$signals$region, run$regions$region)
+  for (k in which(lengths(by_region)[region] > 0)) {
+    rows <- fitted_rows(run$study, region[k])
     odds <- run$evidence[[k]]$lbf + log(run$study$variants$weight[rows])
     share <- exp(odds - log_sum_exp(stats::na.omit(odds)))
-    at <- by_region[[region]]
+    at <- by_region[[region[k]]]
     alpha[at, number[k]] <- share[match(variants$row[at], rows)]
   }
   replace(alpha, is.na(alpha), 0)
