@@ -48,12 +48,15 @@ Sets count in proportion to their heritability, so a few large ones can leave
 little precision; \code{\link[=enrich_annotations]{enrich_annotations()}} gives each the same vote. A normal
 prior with a standard deviation of 3 (for a score, per standard deviation)
 keeps the estimates finite. A standard error is the larger of the model's own
-and a jackknife's that leaves out one block at a time, and its t test counts
-only as many blocks as effectively carry the term. Blocks are the run's
-regions or, where these overlap as in a QTL run, the regions of each 5 Mb.
+and a jackknife's that leaves out one block at a time. Its t test has
+Satterthwaite's degrees of freedom, which are few if few blocks carry the
+term. Blocks are the run's regions or, where these overlap as in a QTL run,
+the regions of each 5 Mb.
 
 Variants that could have no effect are left out, and so are annotations that
-are constant or a combination of earlier ones.
+are constant or a combination of earlier ones. An even sample of 50,000, or
+100 for each set if that is more, stands for the variants outside sets, with
+at least a fiftieth as many for each rare annotation.
 }
 \section{The paper's regression}{
 
