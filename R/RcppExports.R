@@ -137,8 +137,8 @@ cpp_pilot_signals <- function(locus) {
     .Call(`_h2d2r_cpp_pilot_signals`, locus)
 }
 
-cpp_diagnose <- function(locus, panel_size) {
-    .Call(`_h2d2r_cpp_diagnose`, locus, panel_size)
+cpp_diagnose <- function(locus, panel_size, may_be_exact) {
+    .Call(`_h2d2r_cpp_diagnose`, locus, panel_size, may_be_exact)
 }
 
 cpp_widen <- function(locus, model, signals, maf) {

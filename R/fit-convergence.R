@@ -22,7 +22,6 @@ stop_runaway <- function(inputs) {
   stop_h2d2(
     "runaway", "The effects grew without bound, because ", inputs,
     " contradict each other. Check that they describe the same variants and ",
-    "people; for LD from other people, give h2d2_rss() their number as ",
-    "`R_finite`."
+    "people."
   )
 }

@@ -13,18 +13,17 @@ takes_as_exact <- function(options) {
   options$trusted && !isTRUE(options$R_finite > 0 & options$R_finite < Inf)
 }
 
+# Effects that run away disprove exact LD, whether it was assumed or diagnosed.
 fit_summary_locus <- function(locus, options) {
   locus$case_fraction <- options$case_fraction
-  if (takes_as_exact(options)) {
-    fit <- fit_as_exact(locus, options)
-    if (!is.null(fit)) {
-      return(fit)
-    }
-    warn_not_exact()
+  fit_checked <- function(may_be_exact) {
+    locus <- checked_scores(locus, options, may_be_exact)
+    fit_locus(locus, locus$mismatch, locus$diagnosis$signals, options)
   }
-  locus <- checked_scores(locus, options)
-  fit_locus(locus, locus$mismatch, locus$diagnosis$signals, options) %||%
-    stop_runaway("`z` and `R`")
+  is_trusted <- takes_as_exact(options)
+  fit <- if (is_trusted) fit_as_exact(locus, options) else fit_checked(TRUE)
+  if (is.null(fit) && is_trusted) warn_not_exact()
+  fit %||% fit_checked(FALSE) %||% stop_runaway("`z` and `R`")
 }
 
 warn_not_exact <- function() {
@@ -35,9 +34,10 @@ warn_not_exact <- function() {
 }
 
 # The locus as from diagnose_scores(), unless it has a fault.
-checked_scores <- function(locus, options) {
+checked_scores <- function(locus, options, may_be_exact) {
   stop_fault(input_fault(locus))
-  locus <- diagnose_scores(locus, as_panel_size(options$R_finite, locus))
+  locus <- diagnose_scores(locus, as_panel_size(options$R_finite, locus),
+                           may_be_exact)
   stop_fault(damage_fault(locus))
   warn_score_error(locus$mismatch)
   locus

@@ -2,23 +2,19 @@
 # of its own LD. Their attribute `variants` lists those of them all. `options`
 # has those of summary_options() for each study, and `overlap` may be NULL.
 fit_joint_loci <- function(loci, options, overlap, sharing) {
-  if (all(vapply(options, takes_as_exact, NA))) {
-    fit <- sample_joint(checked_studies(loci, options), options[[1]], overlap,
-                        sharing)
-    if (!is.null(fit)) {
-      return(fit)
-    }
-    warn_not_exact()
-    options <- lapply(options, `[[<-`, "trusted", FALSE)
+  fit_checked <- function(may_be_exact) {
+    sample_joint(checked_studies(loci, options, may_be_exact), options[[1]],
+                 overlap, sharing)
   }
-  sample_joint(checked_studies(loci, options), options[[1]], overlap,
-               sharing) %||% stop_runaway("`z`, `R` and `overlap`")
+  fit <- fit_checked(TRUE)
+  if (is.null(fit) && any(vapply(options, takes_as_exact, NA))) warn_not_exact()
+  fit %||% fit_checked(FALSE) %||% stop_runaway("`z`, `R` and `overlap`")
 }
 
 # Gives each locus its `mismatch`, its `signals` and its `places` among all the
 # variants. A study whose scores and LD are at odds is left out, with its
 # `fault`, unless that is true of them all. A run's locus may come with one.
-checked_studies <- function(loci, options) {
+checked_studies <- function(loci, options, may_be_exact) {
   variants <- attr(loci, "variants")
   loci[] <- Map(function(locus, options, study) {
     locus$places <- match(locus$variants, variants)
@@ -26,7 +22,7 @@ checked_studies <- function(loci, options) {
       return(left_out_study(locus, locus$fault))
     }
     if (isTRUE(options$observed_only)) locus$candidate <- locus$usable
-    tryCatch(in_study(study, checked_study(locus, options)),
+    tryCatch(in_study(study, checked_study(locus, options, may_be_exact)),
              h2d2r_error = function(error) {
                if (inherits(error, "h2d2r_bad_argument")) stop(error)
                left_out_study(locus, error)
@@ -42,13 +38,13 @@ checked_studies <- function(loci, options) {
   loci
 }
 
-checked_study <- function(locus, options) {
+checked_study <- function(locus, options, may_be_exact) {
   locus$df <- residual_df(locus, options)
-  if (takes_as_exact(options)) {
+  if (may_be_exact && takes_as_exact(options)) {
     locus[c("mismatch", "signals")] <- list(exact_ld, cpp_pilot_signals(locus))
     return(locus)
   }
-  locus <- checked_scores(locus, options)
+  locus <- checked_scores(locus, options, may_be_exact)
   locus$signals <- locus$diagnosis$signals
   locus
 }

@@ -111,7 +111,7 @@ looks_unsigned <- function(scores) {
   if (length(z) >= 50 && all(z <= 1, z >= 0, stats::median(z) > 0)) {
     return(TRUE)
   }
-  cpp_diagnose(scores, 0)$lambda > 0
+  cpp_diagnose(scores, 0, TRUE)$lambda > 0
 }
 
 # Whether `count` usable variants can be found with every |r| below 0.5.

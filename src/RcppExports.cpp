@@ -404,13 +404,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_diagnose
-Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size);
-RcppExport SEXP _h2d2r_cpp_diagnose(SEXP locusSEXP, SEXP panel_sizeSEXP) {
+Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size, bool may_be_exact);
+RcppExport SEXP _h2d2r_cpp_diagnose(SEXP locusSEXP, SEXP panel_sizeSEXP, SEXP may_be_exactSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type locus(locusSEXP);
     Rcpp::traits::input_parameter< double >::type panel_size(panel_sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(locus, panel_size));
+    Rcpp::traits::input_parameter< bool >::type may_be_exact(may_be_exactSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_diagnose(locus, panel_size, may_be_exact));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -667,7 +668,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_h2d2r_cpp_scan_ld", (DL_FUNC) &_h2d2r_cpp_scan_ld, 2},
     {"_h2d2r_cpp_nearby_neighbours", (DL_FUNC) &_h2d2r_cpp_nearby_neighbours, 3},
     {"_h2d2r_cpp_pilot_signals", (DL_FUNC) &_h2d2r_cpp_pilot_signals, 1},
-    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 2},
+    {"_h2d2r_cpp_diagnose", (DL_FUNC) &_h2d2r_cpp_diagnose, 3},
     {"_h2d2r_cpp_widen", (DL_FUNC) &_h2d2r_cpp_widen, 4},
     {"_h2d2r_cpp_allow_polygenic", (DL_FUNC) &_h2d2r_cpp_allow_polygenic, 2},
     {"_h2d2r_cpp_dentist_s", (DL_FUNC) &_h2d2r_cpp_dentist_s, 3},

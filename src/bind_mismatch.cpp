@@ -13,21 +13,22 @@ namespace {
 using Rcpp::_;
 using Rcpp::List;
 
-// Holds what Scores only refers to.
-struct Locus {
-  explicit Locus(const List& locus)
-      : neighbours(from_one_based(locus["neighbours"])),
-        scores{*Rcpp::as<MatrixHandle>(locus["ld"]),
-               neighbours,
-               locus["mu"],
-               locus["own"],
-               locus["usable"],
-               locus["threads"],
-               Rcpp::checkUserInterrupt} {}
+h2d2r::Neighbours neighbours_of(const List& locus) {
+  return {*Rcpp::as<MatrixHandle>(locus["ld"]),
+          from_one_based(locus["neighbours"]), locus["threads"]};
+}
 
-  std::vector<int> neighbours;
-  h2d2r::Scores scores;
-};
+// The result refers to `neighbours`.
+h2d2r::Scores scores_of(const List& locus,
+                        const h2d2r::Neighbours& neighbours) {
+  return {*Rcpp::as<MatrixHandle>(locus["ld"]),
+          neighbours,
+          locus["mu"],
+          locus["own"],
+          locus["usable"],
+          locus["threads"],
+          Rcpp::checkUserInterrupt};
+}
 
 // A column for each variant, with 0 for no neighbour.
 Rcpp::IntegerVector wrap_neighbours(const std::vector<int>& listed) {
@@ -55,16 +56,18 @@ Rcpp::IntegerVector cpp_nearby_neighbours(SEXP ld, SEXP variants, int threads) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_pilot_signals(const Rcpp::List& locus) {
-  const Locus converted(locus);
-  h2d2r::Pilot pilot(converted.scores, {});
+  const h2d2r::Neighbours neighbours = neighbours_of(locus);
+  const h2d2r::Scores scores = scores_of(locus, neighbours);
+  h2d2r::Pilot pilot(scores, {});
   pilot.finish();
   return to_one_based(pilot.signals());
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size) {
-  const h2d2r::Diagnosis diagnosis =
-      h2d2r::diagnose(Locus(locus).scores, panel_size);
+Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size,
+                        bool may_be_exact) {
+  const h2d2r::Diagnosis diagnosis = h2d2r::diagnose(
+      scores_of(locus, neighbours_of(locus)), panel_size, may_be_exact);
   std::vector<int> outliers;
   std::vector<int> witnesses;
   std::vector<bool> flipped;
@@ -89,7 +92,7 @@ Rcpp::List cpp_diagnose(const Rcpp::List& locus, double panel_size) {
 Rcpp::List cpp_widen(const Rcpp::List& locus, const Rcpp::List& model,
                      SEXP signals, const std::vector<double>& maf) {
   h2d2r::Widened widened =
-      h2d2r::widen(Locus(locus).scores,
+      h2d2r::widen(scores_of(locus, {}),
                    {model["tau"], model["lambda"], model["score_error"]},
                    from_one_based(signals), maf);
   return List::create(_["mu"] = widened.mu,

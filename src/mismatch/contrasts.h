@@ -43,7 +43,7 @@ struct Contrast {
 
 // Chooses among the usable neighbours by forward selection or, if `distant`,
 // takes the weakest alone.
-Contrast make_contrast(const Scores& scores, int variant, bool distant = false);
+Contrast make_contrast(const Scores& scores, int variant);
 std::vector<Contrast> make_contrasts(const Scores& scores, bool distant);
 
 }  // namespace h2d2r

@@ -42,10 +42,35 @@ Diagnosis report(const Explanation& explanation, const Noise& noise) {
   return diagnosis;
 }
 
-// Contrasts cover the whole locus. The lead's neighbourhood also shows errors
-// that only many variants together reveal, and LD that is indefinite.
-bool looks_exact(Explanation& explanation) {
+// The usable variant whose contrast is largest under exact LD.
+int most_at_odds(const Explanation& explanation) {
+  int worst = explanation.scores().lead();
+  double most = 0;
+  for (const Contrast& contrast : explanation.contrasts()) {
+    const double value = contrast.value(explanation.pilot().residual());
+    const double square = value * value / contrast.variance.under({});
+    if (square <= most || !explanation.scores().usable[contrast.variant])
+      continue;
+    worst = contrast.variant;
+    most = square;
+  }
+  return worst;
+}
+
+// A large panel errs only faintly, where the study has a haplotype that it
+// lacks. Yet under exact LD, huge effects that cancel would explain that.
+bool shows_error(const Neighbourhood& around, const Floats& residual) {
   constexpr Noise kSlightError{1, 0.01};
+  constexpr Noise kFaintError{1, 2e-4};
+  return !(around.deviance(residual, {}) <
+           std::min(around.deviance(residual, kSlightError),
+                    around.deviance(residual, kFaintError)) +
+               kEvidence);
+}
+
+// Contrasts cover the whole locus. Neighbourhoods also show errors that only
+// many variants together reveal, and LD that is indefinite.
+bool looks_exact(Explanation& explanation) {
   const Scores& scores = explanation.scores();
   explanation.take_weak_signals();
   const Floats& residual = explanation.pilot().residual();
@@ -53,10 +78,9 @@ bool looks_exact(Explanation& explanation) {
   fit.add(scores, explanation.contrasts(), residual);
   const Noise wide = fit.estimate(
       {1 + explanation.pilot().explained(1) / kSmallestPanel, 0, HUGE_VAL});
-  if (fit.evidence(wide, {}) >= kEvidence) return false;
-  const Neighbourhood lead(scores, scores.lead());
-  return lead.deviance(residual, {}) <
-         lead.deviance(residual, kSlightError) + kEvidence;
+  return fit.evidence(wide, {}) < kEvidence &&
+         !shows_error({scores, scores.lead()}, residual) &&
+         !shows_error({scores, most_at_odds(explanation)}, residual);
 }
 
 struct Estimate {
@@ -83,6 +107,10 @@ Estimate estimate_noise(const Explanation& explanation,
   constexpr double kUneven = 2;
   // A smaller tau says little about the size of a panel.
   constexpr double kClearTau = 5;
+  // One rare haplotype that a sound panel miscounts can upset every contrast,
+  // but a poor panel also scatters the residuals themselves. So the tau that
+  // judges a panel is at most this many times their variance.
+  constexpr double kOfScatter = 2;
 
   const Scores& scores = explanation.scores();
   const Pilot& pilot = explanation.pilot();
@@ -111,8 +139,9 @@ Estimate estimate_noise(const Explanation& explanation,
   const double tau =
       std::max(known > 0 ? panel_tau(pilot, 1 / known) : 1,
                measured.tau / (panel_size > 0 ? kKnownMargin : 1));
+  const double general = std::min(measured.tau, kOfScatter * pilot.scatter());
   return {Noise::inexact(tau, in_scores ? kUneven * measured.score_error : 0),
-          measured.tau > kClearTau ? explained / (measured.tau - 1) : HUGE_VAL};
+          general > kClearTau ? explained / (general - 1) : HUGE_VAL};
 }
 
 // Signals and noise are estimated in turn. The start is wide, so that noise is
@@ -145,7 +174,7 @@ Estimate settle_noise(const Scores& scores,
 
 }  // namespace
 
-Diagnosis diagnose(const Scores& scores, double panel_size) {
+Diagnosis diagnose(const Scores& scores, double panel_size, bool may_be_exact) {
   // An estimated tau is less sure the larger it is, so it is raised to this.
   constexpr double kCautiousPower = 1.2;
   // lambda is at least this many times tau times the most negative eigenvalue,
@@ -153,10 +182,10 @@ Diagnosis diagnose(const Scores& scores, double panel_size) {
   constexpr double kIndefinite = 2;
 
   const std::vector<Contrast> contrasts = make_contrasts(scores, false);
-  if (panel_size == 0) {
+  if (may_be_exact) {
     // One score must miss by more than the whole locus may.
     Explanation exact(scores, contrasts, {1, 5e-4});
-    if (exact.search(scores.size() / 200 + 1)) {
+    if (exact.search(scores.size() / 200 + 1, true)) {
       // Where one score is wrong, others may be wrong unseen.
       Diagnosis diagnosis =
           report(exact, exact.outliers().empty() ? Noise{} : Noise::inexact(1));

@@ -26,8 +26,8 @@ struct Diagnosis {
 };
 
 // Explains the scores by signals, single wrong variants and general noise.
-// `panel_size` is zero if unknown, and only then may the LD pass for exact.
-Diagnosis diagnose(const Scores& scores, double panel_size);
+// `panel_size` is zero if unknown.
+Diagnosis diagnose(const Scores& scores, double panel_size, bool may_be_exact);
 
 }  // namespace h2d2r
 

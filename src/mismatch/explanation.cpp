@@ -82,8 +82,9 @@ void Explanation::set_aside(const Outlier& outlier) {
 
 // Contrasts are cheap and only raise suspicion. A would-be signal is examined
 // too, since a wrong score that its closest neighbours miss looks like one.
-bool Explanation::search(int most_lone) {
+bool Explanation::search(int most_lone, bool needs_definite) {
   while (true) {
+    if (needs_definite && pilot_.is_indefinite()) return false;
     scores_.poll();
     const Charge suspect = worst_contrast();
     const Pilot::Step step =

@@ -26,8 +26,8 @@ class Explanation {
   Explanation& operator=(const Explanation&) = delete;
 
   // Returns false as soon as it would take more than `most_lone` outliers that
-  // are not flips.
-  bool search(int most_lone);
+  // are not flips or, if it `needs_definite` LD, as soon as a signal's is not.
+  bool search(int most_lone, bool needs_definite = false);
 
   // Goes on to the signals that are too weak to be sure of.
   void take_weak_signals() { pilot_.finish(kWeakPrice); }

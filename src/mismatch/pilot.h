@@ -38,19 +38,29 @@ class Pilot {
   // theta' R theta of the signals that would stand out under noise of `tau`.
   double explained(double tau) const;
 
+  // The variance of the residuals, as a multiple of what exact LD leaves.
+  double scatter() const;
+
+  // Whether no genotypes could have the signals' LD.
+  bool is_indefinite() const { return given_->is_indefinite(); }
+
  private:
   Step best_pair(int begin, int end, const std::vector<double>& alone,
                  Step best) const;
   void add(int variant);
   void restart();
-  double gain(double gap, double left, double error) const;
+  double gain(double gap, double left, double error, double wanted) const;
   double error(int variant) const;
 
   const Scores& scores_;
   Noise noise_;
   double prior_precision_;
+  std::vector<double> apart_;  // as in Scores
   std::vector<int> signals_;
   std::optional<Conditioner> given_;  // the signals
+
+  // What they leave of Neighbours::correlations().
+  std::vector<float> shared_;
 };
 
 }  // namespace h2d2r

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "parallel/tasks.h"
 #include "simd/kernels.h"
@@ -114,6 +115,23 @@ std::vector<int> nearby_neighbours(const Matrix& ld,
     }
   });
   return neighbours;
+}
+
+Neighbours::Neighbours(const Matrix& ld, std::vector<int> listed, int threads)
+    : listed_(std::move(listed)), r_(listed_.size()) {
+  constexpr int kRun = 512;
+  const int size = static_cast<int>(listed_.size() / kNeighbours);
+  run_ranges(size, kRun, threads, [&](int begin, int end) {
+    std::vector<double> entries(kRun * kNeighbours);
+    for (int j = begin; j < end; ++j) {
+      const int* rows = &listed_[j * kNeighbours];
+      const auto count = std::find(rows, rows + kNeighbours, -1) - rows;
+      ld.gather(j, rows, static_cast<int>(count),
+                &entries[(j - begin) * kNeighbours]);
+    }
+    std::copy_n(entries.begin(), (end - begin) * kNeighbours,
+                &r_[begin * kNeighbours]);
+  });
 }
 
 }  // namespace h2d2r

@@ -31,6 +31,29 @@ std::vector<int> nearby_neighbours(const Matrix& ld,
                                    const std::vector<int>& variants,
                                    int threads);
 
+// Scan::neighbours with their correlations, which are read from the matrix
+// once.
+class Neighbours {
+ public:
+  Neighbours() = default;  // of no variant
+  Neighbours(const Matrix& ld, std::vector<int> listed, int threads);
+
+  // A variant's correlates from the strongest down, then -1.
+  int at(int variant, int rank) const {
+    return listed_.empty() ? -1 : listed_[variant * kNeighbours + rank];
+  }
+  float r(int variant, int rank) const {
+    return r_[variant * kNeighbours + rank];
+  }
+
+  // Every r in turn, kNeighbours for each variant.
+  const std::vector<float>& correlations() const { return r_; }
+
+ private:
+  std::vector<int> listed_;
+  std::vector<float> r_;
+};
+
 }  // namespace h2d2r
 
 #endif

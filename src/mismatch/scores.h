@@ -13,9 +13,7 @@ namespace h2d2r {
 // One study's summary statistics beside the LD they are to be read with.
 struct Scores {
   const Matrix& ld;
-
-  // As in Scan, or empty.
-  const std::vector<int>& neighbours;
+  const Neighbours& neighbours;
 
   // Zero where there is none.
   std::vector<double> mu;
@@ -32,11 +30,6 @@ struct Scores {
   std::function<void()> poll;
 
   int size() const { return ld.size(); }
-
-  // A variant's correlates from the strongest down, then -1.
-  int neighbour(int variant, int rank) const {
-    return neighbours.empty() ? -1 : neighbours[variant * kNeighbours + rank];
-  }
 
   // The error variance that does not count as disagreement with exact LD. The
   // tests behind the scores are approximations too.

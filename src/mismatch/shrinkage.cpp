@@ -11,8 +11,9 @@ namespace {
 bool repeats_earlier(int variant, int ranks, const Scores& scores) {
   constexpr double kCopy = 1 - 1e-4;
   for (int rank = 0; rank < ranks; ++rank) {
-    const int other = scores.neighbour(variant, rank);
-    if (other < 0 || std::abs(scores.ld(other, variant)) < kCopy) break;
+    const int other = scores.neighbours.at(variant, rank);
+    if (other < 0 || std::abs(scores.neighbours.r(variant, rank)) < kCopy)
+      break;
     if (other < variant && scores.usable[other]) return true;
   }
   return false;
@@ -27,13 +28,13 @@ double shrinkage_at(int rank, const Scores& scores, const Floats& residual) {
   std::vector<double> gaps;  // 1 - |r| of the pairs that are alike
   double pairs = 0;
   for (int j = 0; j < scores.size(); ++j) {
-    const int k = scores.neighbour(j, rank);
+    const int k = scores.neighbours.at(j, rank);
     // Small scores are alike in made-up data that have no noise.
     if (k < 0 || !scores.usable[j] || !scores.usable[k] ||
         std::abs(residual[j]) < 0.1) {
       continue;
     }
-    const double r = scores.ld(k, j);
+    const double r = scores.neighbours.r(j, rank);
     const double gap = 1 - std::abs(r);
     const double close = kAlike * 2 * gap;
     // Rounding makes scores alike.

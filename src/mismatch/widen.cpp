@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <utility>
 
 #include "mismatch/own_scores.h"
@@ -28,10 +27,10 @@ double least_left(double mu, double ridge, const Noise& noise) {
 }
 
 // The signals, then the other usable variants from the strongest down.
-std::deque<int> reading_order(const Scores& scores,
-                              const std::vector<int>& signals) {
+std::vector<int> reading_order(const Scores& scores,
+                               const std::vector<int>& signals) {
   std::vector<double> priority(scores.size());
-  std::deque<int> order;
+  std::vector<int> order;
   for (int j = 0; j < scores.size(); ++j) {
     priority[j] = (1 + std::abs(scores.mu[j])) / (1 + scores.own[j]);
     if (scores.usable[j]) order.push_back(j);
@@ -46,29 +45,22 @@ std::deque<int> reading_order(const Scores& scores,
 
 Widened widen(const Scores& scores, const Noise& noise,
               const std::vector<int>& signals, const std::vector<double>& maf) {
-  Conditioner given(scores.ld, scores.mu, scores.threads);
-  std::deque<int> order = reading_order(scores, signals);
-  while (!order.empty() && given.depth() < kMostRead) {
-    std::vector<Conditioner::Pivot> pivots;
-    for (; !order.empty() && pivots.size() < Conditioner::kBatch;
-         order.pop_front()) {
-      const int j = order.front();
-      const double ridge =
-          std::max(noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau,
-                   kSmallestRidge);
-      const double least = least_left(scores.mu[j], ridge, noise);
-      if (given.variance(j) < least) continue;
-      pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau, least});
-    }
-    given.condition_on(pivots);
-    scores.poll();
+  Conditioner::Pivots pivots;
+  for (const int j : reading_order(scores, signals)) {
+    const double ridge = std::max(
+        noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau, kSmallestRidge);
+    const bool is_signal = std::count(signals.begin(), signals.end(), j) > 0;
+    pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau,
+                      least_left(scores.mu[j], ridge, noise), !is_signal});
   }
+  Conditioner given(scores.ld, scores.mu, scores.threads);
+  given.condition_on(pivots, kMostRead, scores.poll);
 
   std::vector<double> mu(scores.size());
   for (int j = 0; j < scores.size(); ++j) {
     mu[j] = (scores.mu[j] - given.residual()[j]) / noise.tau;
   }
-  std::unique_ptr<Matrix> w = given.explained(1 / noise.tau);
+  std::unique_ptr<Matrix> w = given.factor().gram(1 / noise.tau);
   OwnScores own = heed_own_scores(scores, noise, *w, mu, signals);
   w = plus_diagonal(std::move(w), std::move(own.diagonal));
   return {std::move(mu), stored_if_small(std::move(w), scores.threads),

@@ -1,11 +1,12 @@
 #ifndef H2D2R_MODEL_CONDITIONER_H
 #define H2D2R_MODEL_CONDITIONER_H
 
-#include <memory>
+#include <climits>
+#include <cmath>
+#include <functional>
 #include <vector>
 
-#include "model/factor.h"
-#include "model/low_rank.h"
+#include "model/growing_factor.h"
 #include "model/matrix.h"
 
 namespace h2d2r {
@@ -20,49 +21,65 @@ constexpr double kWeakPrice = 12;
 // far, they predict L y, and explain L L' of M.
 class Conditioner {
  public:
-  // The most pivots that one call can take.
-  static constexpr int kBatch = kTileRows;
-
   Conditioner(const Matrix& m, const std::vector<double>& scores,
               int threads = 1);
 
   // A score is read as if it had further noise of variance `error`, and is
   // passed over if less than `least` of its own variance is left by then.
+  // A `local` one says nothing of variants beyond the band of its column of M:
+  // their covariance is taken to be zero given the scores read so far.
   struct Pivot {
     int variant;
     double error;
-    double least = -1;
+    double least = -HUGE_VAL;
+    bool local = false;
   };
-  void condition_on(const std::vector<Pivot>& pivots);
+  using Pivots = std::vector<Pivot>;
+
+  // Reads them in order, until `deepest` have been read in all. `poll` is
+  // called often, and may throw.
+  void condition_on(
+      const Pivots& pivots, int deepest = INT_MAX,
+      const std::function<void()>& poll = [] {});
 
   int depth() const { return static_cast<int>(whitened_.size()); }
 
-  // What is left of each score, of its variance, and of a covariance.
+  // What is left of each score, and of its variance.
   const Floats& residual() const { return residual_; }
   double variance(int variant) const { return variance_[variant]; }
-  double covariance(int variant, int other) const;
 
-  const Factor& factor() const { return *factor_; }
+  // Whether a pivot has shown that M is no covariance matrix.
+  bool is_indefinite() const { return is_indefinite_; }
+
+  // The column of L that the last pivot added, until more are offered.
+  const float* newest_column() const { return newest_column_; }
+
+  const GrowingFactor& factor() const { return factor_; }
   const std::vector<double>& whitened() const { return whitened_; }
 
-  // L L' times `scale`.
-  std::unique_ptr<LowRankMatrix> explained(double scale) const;
-
  private:
-  void reserve(int capacity);
-  void eliminate(const Pivot& pivot, float* column);
+  // Pivots whose columns are computed together.
+  struct Batch {
+    Pivots pivots;
+    GrowingFactor::Picked picked;
+  };
+
+  Batch next_batch(Pivots::const_iterator& next, Pivots::const_iterator end,
+                   int most) const;
+  void read_batch(const Batch& batch);
+  void eliminate(const Pivot& pivot, float* column, Tiles extent);
 
   const Matrix& m_;
   int threads_;
-  int capacity_ = 0;
-  std::unique_ptr<Factor> factor_;
+  GrowingFactor factor_;
   int rows_;
   Floats residual_;
   Floats variance_;
   Floats slack_;
   std::vector<double> whitened_;
-  Floats pivot_rows_;
   Floats columns_;
+  const float* newest_column_ = nullptr;
+  bool is_indefinite_ = false;
 };
 
 }  // namespace h2d2r

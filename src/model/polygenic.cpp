@@ -8,6 +8,7 @@
 #include "model/adjusted.h"
 #include "model/conditioner.h"
 #include "model/dense.h"
+#include "model/low_rank.h"
 
 namespace h2d2r {
 namespace {
@@ -20,11 +21,14 @@ constexpr int kFewestTags = 12;
 // A variant is worth conditioning on while this share of its variance is left.
 constexpr double kLeastLeft = 0.05;
 
-// Weak signals would pass for polygenic, so they are taken out first.
+// Weak signals would pass for polygenic, so they are taken out first. Unlike
+// the pilot's, they are sought in W, which also holds variants without a score.
 void take_out_signals(Conditioner& given, const Floats& diagonal,
                       const std::vector<int>& signals, int size) {
   constexpr int kMostSignals = 150;
-  for (const int j : signals) given.condition_on({{j, 0}});
+  Conditioner::Pivots known;
+  for (const int j : signals) known.push_back({j, 0});
+  given.condition_on(known);
   while (given.depth() < kMostSignals) {
     int best = -1;
     double most = kWeakPrice;
@@ -42,31 +46,32 @@ void take_out_signals(Conditioner& given, const Floats& diagonal,
 
 void take_out_tags(Conditioner& given, const Floats& diagonal, int size) {
   const int count = std::min(kTags, size);
-  std::vector<Conditioner::Pivot> pivots;
+  Conditioner::Pivots pivots;
   for (int i = 0; i < count; ++i) {
     const int j = (2 * i + 1) * size / (2 * count);
     pivots.push_back({j, 0, kLeastLeft * diagonal[j] + 1e-9});
-    if (pivots.size() < Conditioner::kBatch && i + 1 < count) continue;
-    given.condition_on(pivots);
-    pivots.clear();
   }
+  given.condition_on(pivots);
 }
 
-using Tile = Eigen::Map<const Eigen::MatrixXf>;
+Eigen::MatrixXf tile_of(const Conditioner& given, int tile) {
+  Eigen::MatrixXf rows(kTileRows, given.depth());
+  given.factor().copy_tile(tile, rows.data());
+  return rows;
+}
 
 // L' L. A sample of the rows is enough for what is only a prior.
 Eigen::MatrixXd cross_product(const Conditioner& given) {
   constexpr int kMostTiles = 64;
-  const Factor& factor = given.factor();
-  const int count = std::min(kMostTiles, factor.tiles());
+  const int count = std::min(kMostTiles, given.factor().tiles());
   Eigen::MatrixXf rows(count * kTileRows, given.depth());
   for (int i = 0; i < count; ++i) {
     rows.middleRows(i * kTileRows, kTileRows) =
-        Tile(factor.tile(i * factor.tiles() / count), kTileRows, given.depth());
+        tile_of(given, i * given.factor().tiles() / count);
   }
   Eigen::MatrixXf lower = Eigen::MatrixXf::Zero(given.depth(), given.depth());
   lower.selfadjointView<Eigen::Lower>().rankUpdate(
-      rows.transpose(), static_cast<float>(factor.tiles()) / count);
+      rows.transpose(), static_cast<float>(given.factor().tiles()) / count);
   return lower.cast<double>().selfadjointView<Eigen::Lower>();
 }
 
@@ -139,8 +144,7 @@ std::optional<Polygenic> allow_polygenic(const Matrix& w,
   Polygenic result{variance, mu, nullptr, shrunk.squaredNorm()};
   auto part = std::make_unique<LowRankMatrix>(size, depth);
   for (int i = 0; i < given.factor().tiles(); ++i) {
-    const Eigen::MatrixXf rows =
-        Tile(given.factor().tile(i), kTileRows, depth) * root;
+    const Eigen::MatrixXf rows = tile_of(given, i) * root;
     for (int j = i * kTileRows; j < std::min((i + 1) * kTileRows, size); ++j) {
       Eigen::Map<Eigen::VectorXf> row(part->row(j), depth);
       row = rows.row(j % kTileRows);

@@ -2,26 +2,36 @@
 
 #include <algorithm>
 
+#include "simd/kernels.h"
+
 namespace h2d2r {
+
+bool SparseMatrix::has_no_gaps(int column) const {
+  const int begin = starts_[column];
+  const int end = starts_[column + 1];
+  return begin < end && rows_[end - 1] - rows_[begin] == end - 1 - begin;
+}
 
 int SparseMatrix::find(int column, int row) const {
   const int begin = starts_[column];
   const int end = starts_[column + 1];
   if (begin == end || row <= rows_[begin]) return begin;
   if (row > rows_[end - 1]) return end;
-  // A band or a block has no gaps, and so needs no search.
-  if (rows_[end - 1] - rows_[begin] == end - 1 - begin) {
-    return begin + (row - rows_[begin]);
-  }
+  if (has_no_gaps(column)) return begin + (row - rows_[begin]);
   return static_cast<int>(std::lower_bound(rows_ + begin, rows_ + end, row) -
                           rows_);
 }
 
 void SparseMatrix::gather(int column, const int* rows, int count,
                           double* out) const {
+  const int begin = starts_[column];
+  const int end = starts_[column + 1];
+  const bool is_run = has_no_gaps(column);
   for (int i = 0; i < count; ++i) {
-    const int at = find(column, rows[i]);
-    const bool is_held = at < starts_[column + 1] && rows_[at] == rows[i];
+    const int at =
+        is_run ? begin + (rows[i] - rows_[begin]) : find(column, rows[i]);
+    const bool is_held =
+        at >= begin && at < end && (is_run || rows_[at] == rows[i]);
     out[i] = is_held ? entries_[at] : 0;
   }
 }
@@ -30,8 +40,14 @@ void SparseMatrix::read(const Block& block) const {
   for (int c = 0; c < block.width; ++c) {
     float* out = block.out + c * block.stride;
     std::fill_n(out, block.count, 0.0F);
+    const int begin = find(block.columns[c], block.first);
     const int end = find(block.columns[c], block.first + block.count);
-    for (int at = find(block.columns[c], block.first); at < end; ++at) {
+    if (begin < end && has_no_gaps(block.columns[c])) {
+      kernels().narrow(entries_ + begin, out + (rows_[begin] - block.first),
+                       end - begin);
+      continue;
+    }
+    for (int at = begin; at < end; ++at) {
       out[rows_[at] - block.first] = static_cast<float>(entries_[at]);
     }
   }

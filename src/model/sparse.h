@@ -19,6 +19,9 @@ class SparseMatrix final : public Matrix {
   void add_product(const Terms& terms, float weight, float* out) const override;
 
  private:
+  // True of a band or a block, whose entries then need no search.
+  bool has_no_gaps(int column) const;
+
   // The place of the column's first entry at or below `row`.
   int find(int column, int row) const;
 

@@ -102,17 +102,22 @@ H2D2R_KERNEL void multiply_tiles(const float* left, const float* right,
   for (int row = 0; row < kTileRows; row += 2 * kWidth) {
     Vec upper[kTileColumns] = {};
     Vec lower[kTileColumns] = {};
-    for (int t = 0; t < depth; t += kSteps) {
-      const int next = t + kSteps <= depth ? kNext : 0;
-      const Vec top = load(left + t * kTileRows + row);
-      const Vec bottom = t + kSteps <= depth
-                             ? load(left + t * kTileRows + row + kWidth)
-                             : Vec{};
+    const float* x = left + row;
+    const float* y = right;
+    for (int step = 0; step < depth / kSteps; ++step) {
+      const Vec top = load(x);
+      const Vec bottom = load(x + kWidth);
 #pragma GCC unroll 4
       for (int c = 0; c < kTileColumns; ++c) {
-        upper[c] += top * right[t * kTileRows + c];
-        lower[c] += bottom * right[t * kTileRows + next + c];
+        upper[c] += top * y[c];
+        lower[c] += bottom * y[kNext + c];
       }
+      x += kSteps * kTileRows;
+      y += kSteps * kTileRows;
+    }
+    if (depth % kSteps != 0) {
+#pragma GCC unroll 4
+      for (int c = 0; c < kTileColumns; ++c) upper[c] += load(x) * y[c];
     }
 #pragma GCC unroll 4
     for (int c = 0; c < kTileColumns; ++c) {

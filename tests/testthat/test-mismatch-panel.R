@@ -34,6 +34,53 @@ test_that("with one signal, a panel's error costs nothing", {
   }
 })
 
+test_that("a sound panel is not refused for one haplotype that it miscounts", {
+  for (seed in c(375, 976, 1188)) {
+    set.seed(seed)
+    X <- unname(fam118a$X[, sample(630, 1) + 1:300])
+    panel <- X[sample(358, 150, TRUE), ]
+    varies <- apply(panel, 2, var) > 0
+    root <- scale(X[, varies]) / sqrt(357)
+    causal <- sample(order(-colSums(root^4))[1:100], 1)
+    z <- z_on(root, effects_at(ncol(root), causal, 100), 1e6)
+    fit <- h2d2_rss(z, X = panel[, varies], n = 1e6)
+    # The contrasts alone make it out to be three times as noisy, or more.
+    expect_gt(fit$mismatch$tau, 3 * 100^2 / 150)
+    expect_true(all(sets_hold(fit, causal)))
+  }
+})
+
+test_that("a large panel of unknown size is not refused", {
+  saved <- readRDS(test_path("fixtures", "large-panel.rds"))
+  R <- cor(t(array(as.integer(saved$X), dim(saved$X))))
+  set.seed(1)
+  diagnosed <- vapply(saved$loci, function(locus) {
+    fit <- expect_silent(h2d2_rss(locus$z, R, 275768, z_method = "score"))
+    expect_sets_hold(fit, locus$causal)
+    check <- check_ld(locus$z, R, 275768, z_method = "score")
+    attr(check, "diagnosis")$mismatch$verdict
+  }, "")
+  # At the others, only effects that run away show the error.
+  expect_equal(diagnosed[2:3], c("widened", "widened"))
+})
+
+test_that("effects that run away overturn a verdict of exact LD", {
+  sampler <- run_sampler
+  only_widened <- function(sources, ...) {
+    if (!is.null(sources[[1]]$widened)) sampler(sources, ...)
+  }
+  set.seed(1)
+  root <- example_root(401:500)
+  z <- z_on(root, effects_at(100, 50, 12))
+  with_replaced("run_sampler", only_widened, {
+    fit <- expect_silent(h2d2_rss(z, crossprod(root), 1e5))
+    joint <- h2d2_joint(list(a = z), list(a = crossprod(root)), 1e5)
+  })
+  expect_equal(fit$mismatch$verdict, "widened")
+  expect_sets_hold(fit, 50)
+  expect_equal(joint$mismatch$a$verdict, "widened")
+})
+
 test_that("sets hold the cause when most scores are missing", {
   held <- unlist(lapply(1:20, function(seed) {
     locus <- halves(seed)
