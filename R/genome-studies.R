@@ -35,10 +35,6 @@ open_references <- function(x, studies, name, open) {
   stats::setNames(opened[first], studies)
 }
 
-first_identical <- function(x) {
-  vapply(x, function(one) Position(function(y) identical(y, one), x), 0L)
-}
-
 # For each study, the first that has its reference.
 same_reference <- function(shared) {
   first_identical(lapply(shared$studies, `[[`, "panel"))

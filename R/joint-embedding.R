@@ -39,14 +39,12 @@ embed_values <- function(x, locus) x[locus$index] * locus$scale
 # Views of the studies' `matrices` among all the variants. Studies that would
 # have the same view share it.
 embed_matrices <- function(matrices, loci) {
-  wanted <- Map(function(matrix, locus) {
-    list(ld = list(matrix, locus$index, locus$scale))
-  }, matrices, loci)
+  embedding <- c("index", "scale")
   views <- Map(function(matrix, locus) {
     if (identical(locus$places, seq_along(locus$index))) {
       return(matrix)
     }
     cpp_embed_matrix(matrix, locus$index, locus$scale)
   }, matrices, loci)
-  views[same_ld(wanted)]
+  views[first_identical(Map(list, matrices, lapply(loci, `[`, embedding)))]
 }

@@ -125,10 +125,11 @@ locus_overlap <- function(loci) {
 }
 
 # For each locus, the first that has its LD.
-same_ld <- function(loci) {
-  vapply(loci, function(locus) {
-    Position(function(other) identical(other$ld, locus$ld), loci)
-  }, 0L)
+same_ld <- function(loci) first_identical(lapply(loci, `[[`, "ld"))
+
+# match() would compare lists only by their printed form.
+first_identical <- function(items) {
+  vapply(items, function(x) Position(function(y) identical(x, y), items), 0L)
 }
 
 # Row k gives study k's source as a sum of the studies. The most complete and
