@@ -45,7 +45,7 @@ run_sampler <- function(sources, ld, gain, n, prior, options,
     list(sources = sources, ld = ld, gain = gain, n = n,
          start = as.integer(unique(field("start"))),
          bounded = all(field("bounded")), squares = sum(field("squares")),
-         residual_df = residual_df),
+         residual_df = residual_df, guests = options$guests %||% 0),
     prior,
     c(control, options[c("coverage", "min_abs_corr")],
       seed = sample.int(.Machine$integer.max, 1)
@@ -95,8 +95,8 @@ sample_locus <- function(locus, likelihood, mismatch, options) {
   locus$df <- residual_df(locus, options)
   notable <- notable_effects(sampled$draws)
   fit <- new_fit(sampled, locus, a, mismatch, options) |>
-    add_effect_counts(notable) |>
-    add_signals(sampled, locus, likelihood, notable)
+    add_effect_counts(notable, options$guests) |>
+    add_signals(sampled, locus, likelihood, notable, options$guests)
   if (fit$n < 50) {
     warn_h2d2(
       "small_n", "n = ", fit$n, " is too small to fine-map: only a huge ",

@@ -10,8 +10,15 @@ notable_effects <- function(draws) {
        entry = at, total = total)
 }
 
-add_effect_counts <- function(fit, notable) {
-  shares <- tabulate(tabulate(notable$draw, notable$total) + 1) / notable$total
+# In a run, the last `guests` variants of a fit belong to other regions, which
+# count their effects.
+is_host <- function(variants, guests) {
+  seq_along(variants) <= length(variants) - (guests %||% 0)
+}
+
+add_effect_counts <- function(fit, notable, guests = NULL) {
+  draws <- notable$draw[is_host(fit$pip, guests)[notable$variant]]
+  shares <- tabulate(tabulate(draws, notable$total) + 1) / notable$total
   fit$n_signals <- stats::setNames(shares, seq_along(shares) - 1)
   fit$p_signal <- 1 - shares[1]
   fit

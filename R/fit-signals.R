@@ -4,7 +4,7 @@ least_signal_r <- 0.3
 
 # Adds `signals` to a new fit, and what as_susie(), colocalize() and a run's
 # `fdr` need to its `evidence`.
-add_signals <- function(fit, sampled, locus, likelihood, notable) {
+add_signals <- function(fit, sampled, locus, likelihood, notable, guests) {
   groups <- signal_groups(sampled)
   found <- account_for_associations(fit, groups, locus, likelihood)
   leads <- found$leads
@@ -28,7 +28,8 @@ add_signals <- function(fit, sampled, locus, likelihood, notable) {
     explains = found$explains
   ), signal_evidence(sampled, likelihood, signals$owner, length(leads)))
   fit$evidence$neighbours <- signal_neighbours(fit, locus$ld)
-  fit$evidence$log_bf <- region_log_bf(locus, fit$prior$a)
+  fit$evidence$log_bf <-
+    region_log_bf(locus, fit$prior$a * is_host(fit$pip, guests))
   fit
 }
 

@@ -122,7 +122,6 @@ split_chromosome <- function(variants, shared) {
 # would give a set on both sides of the cut. Returns `ends` without such cuts,
 # while blocks stay within twice the largest size.
 spare_signals <- function(ends, variants, shared) {
-  noise <- 5 / sqrt(panel_size(shared$panel))
   size <- abs(variants$z)
   bounds <- c(ends, nrow(variants))
   kept <- integer()
@@ -132,7 +131,7 @@ spare_signals <- function(ends, variants, shared) {
     right <- strongest_rows((bounds[i] + 1):bounds[i + 1], size)
     R <- panel_ld(shared$panel, variants$index[c(left, right)], threads = 1)
     r <- abs(R[seq_along(left), length(left) + seq_along(right)])
-    leaks <- r > noise &
+    leaks <- beyond_chance(r, panel_size(shared$panel)) &
       r * c(outer(size[left], size[right], pmax)) > least_linked_z
     if (!any(leaks) || bounds[i + 1] - first >= 2 * shared$rule$max_size) {
       kept <- c(kept, ends[i])

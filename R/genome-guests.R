@@ -5,6 +5,9 @@
 # A variant takes part in a signal from this |z|.
 least_linked_z <- 4
 
+# The base pairs over which weak LD is looked at.
+leak_reach <- 1e6
+
 # For each region, the rows of `variants` that are its guests.
 find_guests <- function(variants, regions, shared) {
   spans <- region_spans(regions, variants)
@@ -13,6 +16,8 @@ find_guests <- function(variants, regions, shared) {
     strongest_rows(rows, variants$z)
   })
   people <- panel_size(shared$panel)
+  is_exact <- isFALSE(shared$settings$R_finite) ||
+    identical(shared$settings$R_finite, Inf)
   shares <- function(hosts, others, ld_among_rows) {
     r <- ld_among_rows(c(hosts, others))
     r <- r[length(hosts) + seq_along(others), seq_along(hosts), drop = FALSE]
@@ -46,6 +51,10 @@ find_guests <- function(variants, regions, shared) {
       # Without its proxies, such a lead would look like a wrong score.
       top <- match(i, home)
       looming <- could_leak(ld[, top], z, variants$pos[leads], top, people)
+      if (is_exact) {
+        own <- spans$first[i]:spans$last[i]
+        looming <- looming | does_leak(leads, own, variants, ld_among_rows)
+      }
       proxies <- outside(home[looming])
       if (length(proxies)) {
         r <- ld_among_rows(c(leads[top], proxies))[-1, 1]
@@ -69,16 +78,38 @@ distinct_signals <- function(R, most = 20) {
   utils::head(unique(tag), most)
 }
 
+beyond_chance <- function(r, people) abs(r) > 5 / sqrt(people)
+
 # Whether each variant (rows of `r`) would account for a third of each host's
-# z-score, through LD that is five standard errors from zero.
+# z-score, through LD that is not the panel's noise.
 shares_signal <- function(r, z, host_z, people) {
-  abs(r) > 5 / sqrt(people) & r * outer(z, host_z, "/") > 1 / 3
+  beyond_chance(r, people) & r * outer(z, host_z, "/") > 1 / 3
 }
 
 # Whether each variant within a megabase could give the `host` its z-score
 # through LD too weak for the panel to see. `r` is zero beyond stored LD.
 could_leak <- function(r, z, pos, host, people) {
-  r != 0 & abs(pos - pos[host]) < 1e6 & 2 * abs(z) / sqrt(people) > abs(z[host])
+  r != 0 & abs(pos - pos[host]) < leak_reach &
+    2 * abs(z) / sqrt(people) > abs(z[host])
+}
+
+# Exact LD has no noise, so however weak it is, it carries a signal into a
+# region's scores, where it would pass for error in the LD. Whether each of the
+# `leads` nearby adds 5% to the variance of the scores of `rows`. A null score's
+# variance already holds the 1 / n that r^2 has by chance.
+does_leak <- function(leads, rows, variants, ld_among_rows) {
+  ends <- variants$pos[range(rows)]
+  pos <- variants$pos[leads]
+  leaks <- !leads %in% rows & pos > ends[1] - leak_reach &
+    pos < ends[2] + leak_reach
+  near <- leads[leaks]
+  if (length(near)) {
+    probes <- rows[spaced_rows(length(rows), 100)]
+    r <- ld_among_rows(c(near, probes))[-seq_along(near), seq_along(near)]
+    excess <- colMeans(matrix(r^2, length(probes))) - 1 / variants$n[near]
+    leaks[leaks] <- variants$z[near]^2 * excess > 0.05
+  }
+  leaks
 }
 
 # A region's result without its guests, which are its last `variants`. A set is

@@ -5,6 +5,7 @@ fit_joint_region <- function(task, shared) {
   options <- lapply(shared$studies, function(own) {
     options <- run_options(own$settings)
     options[c("prior_weights", "position")] <- variants[c("weight", "pos")]
+    options$guests <- length(task$guests)
     options
   })
   loci <- list()
@@ -37,17 +38,18 @@ fit_joint_region <- function(task, shared) {
   names(marginal) <- fields
   fit$z <- marginal$z
   fit$n[vapply(loci, is_left_out, NA)] <- 0
-  list(fit = fit, marginal = marginal, log_bf = joint_log_bf(fit, loci))
+  a <- fit$prior$a * is_host(fit$pip, length(task$guests))
+  list(fit = fit, marginal = marginal, log_bf = joint_log_bf(fit, loci, a))
 }
 
 # For an effect in any study: the mean of the studies' own Bayes factors, which
 # under the null has the mean 1 however they overlap.
-joint_log_bf <- function(fit, loci) {
+joint_log_bf <- function(fit, loci, a) {
   each <- vapply(names(which(colSums(fit$observed) > 0)), function(study) {
     locus <- loci[[study]]
     locus$usable <- fit$observed[locus$variants, study]
     locus$df <- fit$df[[study]]
-    region_log_bf(locus, fit$prior$a[locus$variants])
+    region_log_bf(locus, a[locus$variants])
   }, 0)
   log_sum_exp(each) - log(length(each))
 }
@@ -63,10 +65,10 @@ absent_locus <- function(variant, fault) {
 
 # `earlier` are the loci of the studies before this one, whose LD it may share.
 joint_gwas_locus <- function(view, task, own, options, earlier) {
-  is_host <- view$row <= nrow(task$variants) - length(task$guests)
-  if (!any(is_host & is_measured(view))) stop_no_data()
+  hosts <- is_host(task$variants$pos, length(task$guests))[view$row]
+  if (!any(hosts & is_measured(view))) stop_no_data()
   source <- ld_source(turned_reference(own, view))
-  ends <- source$reach(take_rows(view, is_host))
+  ends <- source$reach(take_rows(view, hosts))
   if (length(ends)) {
     view <- take_rows(view, view$pos >= ends[1] & view$pos <= ends[2])
   }
@@ -157,7 +159,8 @@ joint_result <- function(region, task, shared) {
     joint_signals(fit, variants$z, lead_units, task),
     list(notes = lost_lead_notes(fit), region = c(
       list(n_tags = length(fit$pip), status = NA, note = NA,
-           mean_signals = sum(fit$pip), p_signal = fit$p_signal,
+           mean_signals = sum(fit$pip[is_host(fit$pip, length(task$guests))]),
+           p_signal = fit$p_signal,
            log_bf = region$log_bf,
            left_out = if (any(is_out)) toString(studies[is_out]) else NA),
       study_columns(rbind(replace(fit$h2[, "estimate"], is_out, NA)), "h2")

@@ -33,6 +33,7 @@ fit_gwas_region <- function(task, shared) {
   }
   options$prior_weights <- (total / tabulate(tag)[tag])[tags]
   options$position <- variants$pos
+  options$guests <- sum(!is_host(rows, length(task$guests))[tags])
   list(fit = fit_summary_locus(region_locus(variants, ld, options), options),
        variants = found)
 }

@@ -100,7 +100,8 @@ single_result <- function(region, task, shared) {
       n_tags = length(fit$cl), h2 = fit$h2[["estimate"]],
       h2_lower = fit$h2[["lower"]], h2_upper = fit$h2[["upper"]],
       tau = fit$mismatch$tau, lambda = fit$mismatch$lambda, status = NA,
-      note = NA, mean_signals = sum(fit$pip), p_signal = fit$p_signal,
+      note = NA, mean_signals = sum(found$variants$pip),
+      p_signal = fit$p_signal,
       log_bf = fit$evidence$log_bf, h2_liability = liability[1],
       h2_liability_lower = liability[2], h2_liability_upper = liability[3]
     )

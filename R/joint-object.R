@@ -48,8 +48,8 @@ new_joint_fit <- function(sampled, loci, model, options) {
                         options$min_abs_corr)
   fit$diagnostics$set_mcse <- fit$sets$mcse
   notable <- notable_effects(sampled$draws)
-  add_joint_signals(add_effect_counts(fit, notable), sampled, loci, model,
-                    notable)
+  fit <- add_effect_counts(fit, notable, options$guests)
+  add_joint_signals(fit, sampled, loci, model, notable)
 }
 
 joint_heritability <- function(explained, sources, n) {

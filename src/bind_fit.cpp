@@ -129,9 +129,9 @@ SEXP cpp_fine_map(const Rcpp::List& locus, const Rcpp::List& prior,
   };
   try {
     return wrap_fit(
-        h2d2r::fine_map(model, ld, settings,
-                        {control["coverage"], control["min_abs_corr"]},
-                        from_one_based(locus["start"]), monitor),
+        h2d2r::fine_map(
+            model, ld, settings, {control["coverage"], control["min_abs_corr"]},
+            from_one_based(locus["start"]), locus["guests"], monitor),
         model);
   } catch (const h2d2r::Runaway&) {
     return R_NilValue;

@@ -23,15 +23,18 @@ Effects starting_effects(const Model& model, const std::vector<int>& variants) {
 }
 
 std::vector<double> explained_draws(const Draws& draws, const StudyLd& ld,
-                                    int threads) {
+                                    int hosts, int threads) {
   constexpr int kWanted = 500;
   const int step = std::max(draws.size() / kWanted, 1);
   const int count = draws.size() / step;
   std::vector<double> explained(count * ld.size());
   run_tasks(static_cast<int>(explained.size()), threads, [&](int at) {
     const int study = at / count;
-    explained[at] =
-        ld[study]->quadratic_form(draws.terms(at % count * step, study));
+    Terms terms = draws.terms(at % count * step, study);
+    const auto is_guest = [&](const Term& x) { return x.variant >= hosts; };
+    terms.erase(std::remove_if(terms.begin(), terms.end(), is_guest),
+                terms.end());
+    explained[at] = ld[study]->quadratic_form(terms);
   });
   return explained;
 }
@@ -39,7 +42,7 @@ std::vector<double> explained_draws(const Draws& draws, const StudyLd& ld,
 }  // namespace
 
 Fit fine_map(const Model& model, const StudyLd& ld, const Settings& settings,
-             const SetRule& rule, const std::vector<int>& start,
+             const SetRule& rule, const std::vector<int>& start, int guests,
              const Monitor& monitor) {
   constexpr double kLikely = 0.5;
   Sampler sampler(model, settings, starting_effects(model, start), monitor);
@@ -64,7 +67,8 @@ Fit fine_map(const Model& model, const StudyLd& ld, const Settings& settings,
     }
   }
   fit.sweeps = sampler.sweeps();
-  fit.explained = explained_draws(fit.posterior.draws, ld, settings.threads);
+  fit.explained = explained_draws(fit.posterior.draws, ld,
+                                  model.size() - guests, settings.threads);
   return fit;
 }
 

@@ -32,9 +32,9 @@ struct Fit {
 
 // Samples until the levels of variants and of sets are all precise. `ld` has
 // each study's R, which differs from W under LD mismatch. `start` lists likely
-// signals.
+// signals. The last `guests` variants are left out of Fit::explained.
 Fit fine_map(const Model& model, const StudyLd& ld, const Settings& settings,
-             const SetRule& rule, const std::vector<int>& start,
+             const SetRule& rule, const std::vector<int>& start, int guests,
              const Monitor& monitor);
 
 }  // namespace h2d2r

@@ -64,6 +64,17 @@ test_that("the panel's size is passed on unless its LD is to be trusted", {
   expect_null(size(R_mismatch = "none"))
 })
 
+test_that("signals next door neither pass for error in exact LD, nor count", {
+  run <- example_run(regions = NULL, R_finite = FALSE)
+  expect_equal(run$regions$lambda, c(0, 0, 0))
+  expect_equal(run$regions$n_sets, c(1, 1, 1))
+  expect_equal(run$regions$h2, run$regions$max_abs_z^2 / 5e4, tolerance = 0.25)
+  expect_lt(max(run$regions$mean_signals), 3)
+  alone <- example_run(regions = NULL)
+  expect_equal(lengths(alone$study$guests), c(0, 0, 0))
+  expect_equal(run$regions$log_bf, alone$regions$log_bf, tolerance = 1e-3)
+})
+
 test_that("another species keeps the stretch where humans have the MHC", {
   set.seed(3)
   dropped <- function(chr, pos) {
