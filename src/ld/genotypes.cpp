@@ -12,6 +12,8 @@
 
 #ifdef H2D2R_HAS_AVX2
 #include <immintrin.h>
+#define H2D2R_LINE_KERNEL \
+  [[gnu::target("popcnt,avx512f,avx512dq,avx512vpopcntdq")]]
 #endif
 
 namespace h2d2r {
@@ -172,41 +174,68 @@ struct GenotypeKernels {
 #endif
 
 #ifdef H2D2R_HAS_AVX2
-  // Two variants share a vector of sums, one in each half of its lanes' bits.
-  [[gnu::target("popcnt,avx512f,avx512vpopcntdq")]] static void
-  correlate_by_lines(const Genotypes& g, int a, const int* others, int count,
-                     MissingCalls missing, double* r) {
-    using Line = long long __attribute__((vector_size(64), may_alias));
+  using Line = long long __attribute__((vector_size(64), may_alias));
+  using Doubles = double __attribute__((vector_size(64)));
+
+  // The sums of neighbouring lanes, of x and then of y.
+  H2D2R_LINE_KERNEL [[gnu::always_inline]] static Line pair_sums(Line x,
+                                                                 Line y) {
+    const Line even{0, 2, 4, 6, 8, 10, 12, 14};
+    return _mm512_permutex2var_epi64(x, even, y) +
+           _mm512_permutex2var_epi64(x, even + 1, y);
+  }
+
+  // The products of `a` with kLineWords others.
+  H2D2R_LINE_KERNEL [[gnu::always_inline]] static Doubles products(
+      const Genotypes& g, int a, const int* others) {
     const auto* homozygous =
         reinterpret_cast<const Line*>(g.homozygous_.data());
     const auto* negative = reinterpret_cast<const Line*>(g.negative_.data());
     const std::size_t lines = g.words_ / kLineWords;
-    for (int i = 0; i < count; i += 2) {
-      const int next = std::min(i + 1, count - 1);
-      Line sums{};
-      for (std::size_t w = 0; w < lines; ++w) {
-#pragma GCC unroll 2
-        for (int half = 0; half < 2; ++half) {
-          const std::size_t x = a * lines + w;
-          const std::size_t y = others[half == 0 ? i : next] * lines + w;
-          const Line both = homozygous[x] & homozygous[y];
-          const Line opposite = both & (negative[x] ^ negative[y]);
-          // Each person adds x y + 1, which is never negative.
-          sums += (_mm512_popcnt_epi64(both ^ opposite) +
-                   _mm512_popcnt_epi64(~opposite))
-                  << (32 * half);
-        }
+    Line sums[kLineWords] = {};
+    for (std::size_t w = 0; w < lines; ++w) {
+#pragma GCC unroll 8
+      for (int k = 0; k < kLineWords; ++k) {
+        const std::size_t x = a * lines + w;
+        const std::size_t y = others[k] * lines + w;
+        const Line both = homozygous[x] & homozygous[y];
+        const Line opposite = both & (negative[x] ^ negative[y]);
+        sums[k] +=
+            _mm512_popcnt_epi64(both) - 2 * _mm512_popcnt_epi64(opposite);
       }
-      using Pair = long long __attribute__((vector_size(16)));
-      Pair pairs[kLineWords / 2];
-      std::memcpy(pairs, &sums, sizeof sums);
-      pairs[0] += pairs[1] + (pairs[2] + pairs[3]);
-      const std::int64_t total = pairs[0][0] + pairs[0][1];
-      const auto added = static_cast<std::int64_t>(64 * g.words_);
-      r[i] = static_cast<double>((total & UINT32_MAX) - added);
-      r[next] = static_cast<double>((total >> 32) - added);
     }
-    standardise(g, a, others, count, missing, r);
+    return _mm512_cvtepi64_pd(pair_sums(
+        pair_sums(pair_sums(sums[0], sums[1]), pair_sums(sums[2], sums[3])),
+        pair_sums(pair_sums(sums[4], sums[5]), pair_sums(sums[6], sums[7]))));
+  }
+
+  H2D2R_LINE_KERNEL static void correlate_by_lines(const Genotypes& g, int a,
+                                                   const int* others, int count,
+                                                   MissingCalls missing,
+                                                   double* r) {
+    const double people = g.people_;
+    const double sum = g.sums_[a].x;
+    const double scale = g.scale_[a] / people;
+    for (; count >= kLineWords;
+         count -= kLineWords, others += kLineWords, r += kLineWords) {
+      Doubles values = products(g, a, others);
+      if (g.is_complete_) {
+        Doubles sums{};
+        Doubles scales{};
+#pragma GCC unroll 8
+        for (int k = 0; k < kLineWords; ++k) {
+          sums[k] = g.sums_[others[k]].x;
+          scales[k] = g.scale_[others[k]];
+        }
+        const Doubles one = Doubles{} + 1;
+        values = (people * values - sum * sums) * scale * scales;
+        values = values > one ? one : values;
+        values = values < -one ? -one : values;
+      }
+      std::memcpy(r, &values, sizeof values);
+      if (!g.is_complete_) standardise(g, a, others, kLineWords, missing, r);
+    }
+    correlate(g, a, others, count, missing, r);
   }
 #endif
 };
@@ -240,6 +269,7 @@ Genotypes::Genotypes(const std::uint8_t* packed, int people, int variants)
       called_[j * words_ + w] = high | ~low;
     }
     const CallSums sums = sums_[j] = count_calls(packed, people);
+    is_complete_ &= sums.called == people;
     const double n = sums.called;
     const double spread = n * sums.x_squared - 1.0 * sums.x * sums.x;
     mean_[j] = n > 0 ? sums.x / n : 0;

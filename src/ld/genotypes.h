@@ -51,7 +51,8 @@ class Genotypes {
   using Plane = std::vector<std::uint64_t, LineAllocator<std::uint64_t>>;
 
   int people_;
-  std::size_t words_;  // of each variant in a plane: whole cache lines
+  bool is_complete_ = true;  // no call is missing
+  std::size_t words_;        // of each variant in a plane: whole cache lines
 
   // x is non-zero where `homozygous_` is set, and -1 where `negative_` is.
   Plane homozygous_;

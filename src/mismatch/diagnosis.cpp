@@ -57,19 +57,22 @@ int most_at_odds(const Explanation& explanation) {
   return worst;
 }
 
-// A large panel errs only faintly, where the study has a haplotype that it
-// lacks. Yet under exact LD, huge effects that cancel would explain that.
-bool shows_error(const Neighbourhood& around, const Floats& residual) {
+// The deviance that a little error gains over none, or infinity if the LD is
+// indefinite. A large panel errs only faintly, where the study has a haplotype
+// that it lacks. Yet under exact LD, huge effects that cancel would explain
+// that.
+double gain_of_error(const Neighbourhood& around, const Floats& residual) {
   constexpr Noise kSlightError{1, 0.01};
   constexpr Noise kFaintError{1, 2e-4};
-  return !(around.deviance(residual, {}) <
-           std::min(around.deviance(residual, kSlightError),
-                    around.deviance(residual, kFaintError)) +
-               kEvidence);
+  const double exact = around.deviance(residual, {});
+  if (std::isinf(exact)) return exact;
+  return exact - std::min(around.deviance(residual, kSlightError),
+                          around.deviance(residual, kFaintError));
 }
 
 // Contrasts cover the whole locus. Neighbourhoods also show errors that only
-// many variants together reveal, and LD that is indefinite.
+// many variants together reveal. Away from the lead, scores have so little
+// tolerance that mere rounding makes the LD indefinite.
 bool looks_exact(Explanation& explanation) {
   const Scores& scores = explanation.scores();
   explanation.take_weak_signals();
@@ -78,9 +81,13 @@ bool looks_exact(Explanation& explanation) {
   fit.add(scores, explanation.contrasts(), residual);
   const Noise wide = fit.estimate(
       {1 + explanation.pilot().explained(1) / kSmallestPanel, 0, HUGE_VAL});
-  return fit.evidence(wide, {}) < kEvidence &&
-         !shows_error({scores, scores.lead()}, residual) &&
-         !shows_error({scores, most_at_odds(explanation)}, residual);
+  if (fit.evidence(wide, {}) >= kEvidence ||
+      gain_of_error({scores, scores.lead()}, residual) >= kEvidence) {
+    return false;
+  }
+  const double gain =
+      gain_of_error({scores, most_at_odds(explanation)}, residual);
+  return gain < kEvidence || std::isinf(gain);
 }
 
 struct Estimate {

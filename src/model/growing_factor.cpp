@@ -104,6 +104,12 @@ void GrowingFactor::Picked::subtract_from_columns(Tiles tiles, float* columns,
     for (int i = std::max(tiles.begin, slab.tiles.begin); i < end; ++i) {
       for (int c = 0; c < kTileRows; c += kTileColumns) {
         if (!crosses[c / kTileColumns]) continue;
+        // The next tile arrives in parts, while this one is at work.
+        for (int t = c * slab.width() / kTileRows;
+             i + 1 < end && t < (c + kTileColumns) * slab.width() / kTileRows;
+             ++t) {
+          __builtin_prefetch(slab.row((i + 1) * kTileRows) + t * kTileRows);
+        }
         kernels().multiply_tiles(slab.row(i * kTileRows), picked + c,
                                  slab.width(),
                                  columns + c * stride + i * kTileRows, stride);
