@@ -49,6 +49,7 @@ Widened widen(const Scores& scores, const Noise& noise,
   for (const int j : reading_order(scores, signals)) {
     const double ridge = std::max(
         noise.ld_error(maf.empty() ? NAN : maf[j]) / noise.tau, kSmallestRidge);
+    // A signal is large enough for its trace beyond a band to matter.
     const bool is_signal = std::count(signals.begin(), signals.end(), j) > 0;
     pivots.push_back({j, ridge + scores.error(j, noise) / noise.tau,
                       least_left(scores.mu[j], ridge, noise), !is_signal});
