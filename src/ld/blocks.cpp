@@ -1,7 +1,10 @@
 #include "ld/blocks.h"
 
 #include <algorithm>
+#include <array>
+#include <deque>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "parallel/tasks.h"
@@ -9,34 +12,15 @@
 namespace h2d2r {
 namespace {
 
-// Row j holds variant j against variants 0 to j - 1.
-using Rows = std::vector<std::vector<float>>;
-
-Rows unbiased_r2(const Genotypes& genotypes, int threads) {
-  constexpr int kRowsPerTask = 64;
-  const int size = genotypes.variants();
-  const double noise = 1.0 / std::max(genotypes.people() - 2, 1);
-  Rows r2(size);
-  run_ranges(size, kRowsPerTask, threads, [&](int begin, int end) {
-    std::vector<double> r(end);
-    for (int j = begin; j < end; ++j) {
-      genotypes.correlate(j, 0, j, MissingCalls::kPairwise, r.data());
-      r2[j].resize(j);
-      std::transform(r.begin(), r.begin() + j, r2[j].begin(), [&](double x) {
-        return static_cast<float>(x * x * (1 + noise) - noise);
-      });
-    }
-  });
-  return r2;
-}
-
 // Keeps, for each variant, how the sum of r squared across a cut changes when
 // the cut moves past it: its pairs with later variants of its block enter, and
 // those with earlier ones leave.
 class CutCosts {
  public:
-  explicit CutCosts(Rows r2) : r2_(std::move(r2)), change_(r2_.size()) {
-    for (int j = 0; j < static_cast<int>(r2_.size()); ++j) add(j, 0, j, 1);
+  CutCosts(const Genotypes& genotypes, int threads)
+      : r2_(row_start(genotypes.variants())), change_(genotypes.variants()) {
+    measure(genotypes, threads);
+    for (int j = 0; j < genotypes.variants(); ++j) add(j, 0, j, 1);
   }
 
   // Raises worst[cut - begin] to the mean r squared across each cut of the
@@ -59,17 +43,47 @@ class CutCosts {
   }
 
  private:
-  void add(int variant, int begin, int end, double sign) {
-    const float* row = r2_[variant].data();
-    double sum = 0;
-    for (int i = begin; i < end; ++i) {
-      change_[i] += sign * row[i];
-      sum += row[i];
-    }
-    change_[variant] -= sign * sum;
+  // Row j holds variant j against variants 0 to j - 1.
+  static std::size_t row_start(std::size_t j) { return j * (j - 1) / 2; }
+  float* row(int j) const { return r2_.data() + row_start(j); }
+
+  // Subtracts what unlinked variants would show.
+  void measure(const Genotypes& genotypes, int threads) {
+    constexpr int kRowsPerTask = 64;
+    const double noise = 1.0 / std::max(genotypes.people() - 2, 1);
+    run_ranges(
+        genotypes.variants(), kRowsPerTask, threads, [&](int begin, int end) {
+          std::vector<double> r(end);
+          for (int j = begin; j < end; ++j) {
+            genotypes.correlate(j, 0, j, MissingCalls::kPairwise, r.data());
+            std::transform(r.begin(), r.begin() + j, row(j), [&](double x) {
+              return static_cast<float>(x * x * (1 + noise) - noise);
+            });
+          }
+        });
   }
 
-  Rows r2_;
+  void add(int variant, int begin, int end, double sign) {
+    const float* entries = row(variant);
+    double* change = change_.data();
+    // Separate sums keep the additions from waiting on each other.
+    constexpr int kLanes = 8;
+    std::array<double, kLanes> sums{};
+    int i = begin;
+    for (; i + kLanes <= end; i += kLanes) {
+      for (int k = 0; k < kLanes; ++k) {
+        change[i + k] += sign * entries[i + k];
+        sums[k] += entries[i + k];
+      }
+    }
+    for (; i < end; ++i) {
+      change[i] += sign * entries[i];
+      sums[0] += entries[i];
+    }
+    change[variant] -= sign * std::accumulate(sums.begin(), sums.end(), 0.0);
+  }
+
+  FloatTable r2_;
   std::vector<double> change_;
 };
 
@@ -78,10 +92,9 @@ class CutCosts {
 std::vector<int> split_blocks(const std::vector<SplitPanel>& panels,
                               const std::vector<double>& position,
                               const SplitRule& rule, int threads) {
-  std::vector<CutCosts> costs;
-  costs.reserve(panels.size());
+  std::deque<CutCosts> costs;
   for (const SplitPanel& panel : panels) {
-    costs.emplace_back(unbiased_r2(panel.genotypes, threads));
+    costs.emplace_back(panel.genotypes, threads);
   }
   std::vector<int> cuts;
   std::vector<std::pair<int, int>> pending = {
