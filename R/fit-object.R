@@ -2,7 +2,8 @@ fit_format_version <- 2L
 
 # The components of a fit, from the sampler's output in z units.
 new_fit <- function(sampled, locus, a, mismatch, options) {
-  named <- function(x) stats::setNames(x, locus$variants)
+  labels <- as.vector(locus$variants)
+  named <- function(x) stats::setNames(x, labels)
   mean <- sampled$mean / sqrt(locus$n)
   h2 <- summarise_heritability(sampled$explained / locus$n + locus$polygenic)
   fit <- list(

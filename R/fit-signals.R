@@ -124,9 +124,10 @@ joint_effects <- function(leads, likelihood, locus) {
 # The `probability` of an effect among `variants`, and the `group` of those with
 # the highest PIPs that holds it 95% of the time that it is there.
 signal_reach <- function(variants, pip, notable) {
-  variants <- variants[order(-pip[variants])]
+  variants <- variants[order(-pip[variants], method = "radix")]
   rank <- match(notable$variant, variants)
-  sorted <- order(rank, na.last = NA)
+  held <- which(!is.na(rank))
+  sorted <- held[order(rank[held], method = "radix")]
   best <- rank[sorted][!duplicated(notable$draw[sorted])]
   last <- max(best[ceiling(0.95 * length(best))], 1)
   # The margin keeps variants in perfect LD together.

@@ -19,20 +19,23 @@ std::vector<int> choose_candidates(const Posterior& posterior,
   for (std::size_t j = 0; j < level.size(); ++j) {
     if (prior.a()[j] > 0) ranked.push_back(static_cast<int>(j));
   }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [&](int i, int k) { return level[i] > level[k]; });
-  std::vector<int> chosen;
-  for (const int j : ranked) {
+  const auto higher = [&](int i, int k) {
+    return level[i] != level[k] ? level[i] > level[k] : i < k;
+  };
+  const auto is_slight = [&](int j) {
     double square = 0;
     for (int k = 0; k < model.studies(); ++k) {
       square = std::max(square, posterior.square[k * model.size() + j]);
     }
-    const bool signal =
-        square > kSignalSquare * std::max(level[j], prior.a()[j]);
-    if (chosen.size() < (signal ? kMost : kFewest)) chosen.push_back(j);
-  }
-  std::sort(chosen.begin(), chosen.end());
-  return chosen;
+    return square <= kSignalSquare * std::max(level[j], prior.a()[j]);
+  };
+  const auto rest = ranked.begin() + std::min(kFewest, ranked.size());
+  std::nth_element(ranked.begin(), rest, ranked.end(), higher);
+  const auto signals_end = std::remove_if(rest, ranked.end(), is_slight);
+  std::sort(rest, signals_end, higher);
+  ranked.resize(std::min<std::size_t>(signals_end - ranked.begin(), kMost));
+  std::sort(ranked.begin(), ranked.end());
+  return ranked;
 }
 
 // For each variant, an entry for each study.

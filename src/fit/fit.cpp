@@ -25,12 +25,12 @@ Effects starting_effects(const Model& model, const std::vector<int>& variants) {
 std::vector<double> explained_draws(const Draws& draws, const StudyLd& ld,
                                     int hosts, int threads) {
   constexpr int kWanted = 500;
-  const int step = std::max(draws.size() / kWanted, 1);
-  const int count = draws.size() / step;
+  const int count = std::min(draws.size(), kWanted);
+  const double step = static_cast<double>(draws.size()) / count;
   std::vector<double> explained(count * ld.size());
   run_tasks(static_cast<int>(explained.size()), threads, [&](int at) {
     const int study = at / count;
-    Terms terms = draws.terms(at % count * step, study);
+    Terms terms = draws.terms(static_cast<int>(at % count * step), study);
     const auto is_guest = [&](const Term& x) { return x.variant >= hosts; };
     terms.erase(std::remove_if(terms.begin(), terms.end(), is_guest),
                 terms.end());

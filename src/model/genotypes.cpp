@@ -11,15 +11,20 @@
 namespace h2d2r {
 namespace {
 
-double mean_of_calls(const double* x, int people) {
-  double sum = 0;
-  int called = 0;
-  for (int i = 0; i < people; ++i) {
-    if (std::isnan(x[i])) continue;
-    sum += x[i];
-    ++called;
+using Column = Eigen::Map<Eigen::ArrayXd>;
+
+// Puts `mean` in place of the missing genotypes.
+void impute(Column x, double mean) { x = x.isNaN().select(mean, x); }
+
+// Returns the mean of the calls, which the missing genotypes then have.
+double impute(Column x) {
+  double mean = x.mean();
+  if (std::isnan(mean)) {
+    const Eigen::Index called = x.size() - x.isNaN().count();
+    mean = x.isNaN().select(0, x).sum() / std::max<Eigen::Index>(called, 1);
+    impute(x, mean);
   }
-  return sum / std::max(called, 1);
+  return mean;
 }
 
 // Standardises variants a tile at a time. The part that the covariates explain
@@ -43,11 +48,9 @@ class Standardiser {
  private:
   int covariates() const { return static_cast<int>(basis_.cols()); }
 
-  void centre(int variant, int first, int count, double* x) const {
-    const double mean = summary_.mean[variant];
-    for (int i = 0; i < count; ++i) {
-      x[i] = std::isnan(x[i]) ? 0 : (x[i] - mean) * scale_[first + i];
-    }
+  void centre(int variant, int first, Column x) const {
+    x = (x - summary_.mean[variant]) *
+        Eigen::Map<const Eigen::ArrayXd>(scale_ + first, x.size());
   }
 
   double inverse_length(int variant) const {
@@ -144,11 +147,13 @@ void Standardiser::remove_covariates(int tile, int first,
 Eigen::MatrixXd Standardiser::measure(int tile) {
   const int people = table_.people;
   const int left = tile * kTileRows;
-  Eigen::MatrixXd x = Eigen::MatrixXd::Zero(people, kTileRows);
+  Eigen::MatrixXd x(people, kTileRows);
+  x.rightCols(kTileRows - width(tile)).setZero();
   for (int c = 0; c < width(tile); ++c) {
-    table_.read(left + c, 0, people, x.col(c).data());
-    summary_.mean[left + c] = mean_of_calls(x.col(c).data(), people);
-    centre(left + c, 0, people, x.col(c).data());
+    Column column(x.col(c).data(), people);
+    table_.read(left + c, 0, people, column.data());
+    summary_.mean[left + c] = impute(column);
+    centre(left + c, 0, column);
   }
   const Eigen::VectorXd centred_length = x.colwise().norm();
   const Eigen::VectorXd products = x.transpose() * trait_;
@@ -171,8 +176,10 @@ Eigen::MatrixXd Standardiser::recall(int tile, int first, int count) const {
   const int left = tile * kTileRows;
   Eigen::MatrixXd x = Eigen::MatrixXd::Zero(count, kTileRows);
   for (int c = 0; c < width(tile); ++c) {
-    table_.read(left + c, first, count, x.col(c).data());
-    centre(left + c, first, count, x.col(c).data());
+    Column column(x.col(c).data(), count);
+    table_.read(left + c, first, count, column.data());
+    impute(column, summary_.mean[left + c]);
+    centre(left + c, first, column);
   }
   remove_covariates(tile, first, x);
   for (int c = 0; c < width(tile); ++c) x.col(c) *= inverse_length(left + c);
@@ -234,13 +241,12 @@ std::vector<double> combine_genotypes(const GenotypeTable& table,
                                       const std::vector<int>& variants,
                                       const std::vector<double>& weights) {
   std::vector<double> sum(table.people);
-  std::vector<double> x(table.people);
+  std::vector<double> genotypes(table.people);
+  Column x(genotypes.data(), table.people);
   for (std::size_t k = 0; k < variants.size(); ++k) {
     table.read(variants[k], 0, table.people, x.data());
-    const double mean = mean_of_calls(x.data(), table.people);
-    for (int i = 0; i < table.people; ++i) {
-      sum[i] += weights[k] * (std::isnan(x[i]) ? mean : x[i]);
-    }
+    impute(x);
+    Column(sum.data(), table.people) += weights[k] * x;
   }
   return sum;
 }
