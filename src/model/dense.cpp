@@ -32,12 +32,11 @@ void DenseMatrix::read(const Block& block) const {
   }
 }
 
-// The terms' columns change less often than `row`, so they are in cache.
 double DenseMatrix::product(int row, const Terms& terms) const {
   const auto from = [&](const auto* entries) {
     double sum = 0;
     for (const Term& term : terms) {
-      sum += entries[offset(term.variant) + row] * term.value;
+      sum += entries[offset(row) + term.variant] * term.value;
     }
     return sum;
   };

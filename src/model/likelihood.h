@@ -89,6 +89,10 @@ class Likelihood : public Residual {
   double pooled_diagonal(int variant) const {
     return pooled_diagonal_[variant];
   }
+  double squared_correlation(int j, int k) const {
+    const double entry = pooled()(j, k);
+    return entry * entry / (pooled_diagonal_[j] * pooled_diagonal_[k]);
+  }
 
  private:
   void add_source(const Source& source, bool has_own_matrix);

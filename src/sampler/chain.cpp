@@ -1,8 +1,20 @@
 #include "sampler/chain.h"
 
+#include "sampler/rivals.h"
 #include "sampler/site_moves.h"
 
 namespace h2d2r {
+namespace {
+
+// Hot sweeps in a visit, for which the background stands still.
+constexpr int kVisit = 4;
+
+// The levels outside the hot window are slight, so their estimates are renewed
+// at most once in this many sweeps. They rest on few draws; see Estimator.
+constexpr int kWideEstimateGap = 24;
+constexpr float kWideCentreWeight = 16;
+
+}  // namespace
 
 Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
              const Effects& start, int most_draws)
@@ -12,8 +24,8 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
       state_(model.studies(), seed),
       columns_(model.likelihood),
       moves_(model, state_),
-      wide_estimate_(model, state_),
-      hot_estimate_(model, state_),
+      wide_estimate_(model, state_, kWideCentreWeight),
+      hot_estimate_(model, state_, 1),
       record_(model, most_draws),
       promise_(padded(wide.size())) {
   for (const Effect& effect : start) state_.active.add(effect, Theta{}.data());
@@ -21,7 +33,8 @@ Chain::Chain(const Model& model, const Window& wide, std::uint64_t seed,
 
 void Chain::sweep_wide(const Window* hot, Estimator* estimator) {
   columns_.enter(wide_, hot);
-  moves_.sweep(columns_, {}, estimator, &promise_);
+  moves_.open(columns_, estimator);
+  moves_.sweep({}, &promise_);
   ++promise_count_;
 }
 
@@ -34,14 +47,23 @@ void Chain::explore(double power) {
 }
 
 void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
-  wide_estimate_.reset(wide_);
-  sweep_wide(&hot, hot.size() < wide_.size() ? &wide_estimate_ : nullptr);
+  if (record_.cycles() % schedule.wide_period == 0) {
+    const bool due = record_.sweeps() % kWideEstimateGap < schedule.hot_sweeps;
+    if (due) wide_estimate_.reset(wide_, 1);
+    sweep_wide(&hot,
+               due && hot.size() < wide_.size() ? &wide_estimate_ : nullptr);
+  }
   columns_.enter(hot);
-  hot_estimate_.reset(hot);
+  hot_estimate_.reset(hot, schedule.hot_sweeps);
   for (int sweep = 0; sweep < schedule.hot_sweeps; ++sweep) {
-    update_precision(model_, state_);
-    refresh_background(model_, state_);
-    moves_.sweep(columns_, schedule.mode_moves, &hot_estimate_, nullptr);
+    if (sweep % kVisit == 0) {
+      update_precision(model_, state_);
+      refresh_background(model_, state_);
+      reflect_background(model_, state_);
+      moves_.open(columns_, &hot_estimate_,
+                  std::min(kVisit, schedule.hot_sweeps - sweep));
+    }
+    moves_.sweep(schedule.mode_moves);
     record_.add_sweep(model_, state_);
   }
   wide_estimate_.overwrite_with(hot_estimate_);
@@ -49,10 +71,8 @@ void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
 }
 
 Floats Chain::find_rivals() {
-  Floats rivals(promise_.size());
   columns_.enter(wide_);
-  moves_.find_rivals(columns_, rivals);
-  return rivals;
+  return h2d2r::find_rivals(model_, state_, columns_);
 }
 
 void Chain::discard() { record_ = Recorder(model_, most_draws_); }

@@ -9,9 +9,11 @@
 
 namespace h2d2r {
 
-// A cycle is one sweep of the wide window and several of the hot one.
+// A cycle is a few sweeps of the hot window, and gives one estimate for every
+// variant. The first of every `wide_period` starts with a wide sweep.
 struct Schedule {
   int hot_sweeps;
+  int wide_period;
   ModeMoves mode_moves;
 };
 
@@ -28,7 +30,7 @@ class Chain {
 
   void run_cycle(const Window& hot, const Schedule& schedule);
 
-  // See SignalMoves::find_rivals.
+  // See rivals.h.
   Floats find_rivals();
 
   // Makes everything so far warm-up.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace h2d2r {
 namespace {
@@ -15,6 +16,7 @@ void Collapsed::open(const Model& model, State& state, Columns& columns) {
   state_ = &state;
   columns_ = &columns;
   matrices_ = static_cast<int>(model.likelihood.matrices().size());
+  closed_ = false;
   members_.clear();
   member_columns_.clear();
   components_.reset(model);
@@ -39,37 +41,43 @@ void Collapsed::open(const Model& model, State& state, Columns& columns) {
 }
 
 void Collapsed::close() {
-  // Each component is drawn in turn, and the later ones are conditioned on it.
   const int count = components_.size();
-  for (int i = 0; i < count; ++i) {
-    const double variance = std::max(covariance(i, i), 1e-12);
-    const double noise =
-        std::sqrt(variance / state_->precision) * state_->random.normal();
-    mean_[i] += noise;
-    for (int k = i + 1; k < count; ++k) {
-      const double slope = covariance(i, k) / variance;
-      mean_[k] += slope * noise;
-      for (int l = k; l < count; ++l) {
-        covariance(k, l) -= slope * covariance(i, l);
-      }
-    }
+  std::vector<double>& drawn = columns_->scratch.drawn = mean_;
+  std::vector<double>& left = columns_->scratch.covariance = covariance_;
+  // Each component is drawn in turn, and the earlier ones are conditioned on
+  // it.
+  for (int i = count; i-- > 0;) {
+    const double* row = &left[i * capacity_];
+    const double variance = std::max(row[i], 1e-12);
+    const double step =
+        state_->random.normal() / std::sqrt(variance * state_->precision);
+    drawn[i] += step * variance;
+    for (int k = 0; k < i; ++k) drawn[k] += step * row[k];
+    kernels().add_outer(left.data(), capacity_, row, -1 / variance, i);
   }
-  const double* theta = sum_components();
+  const double* theta = sum_components(drawn.data());
   for (const Effect& member : members_) {
     state_->active.add(member, theta);
     theta += model_->studies();
   }
+  closed_ = true;
 }
 
-// Each member's effect on each study, from mean_.
-const double* Collapsed::sum_components() const {
+void Collapsed::reopen() {
+  if (!std::exchange(closed_, false)) return;
+  Active& active = state_->active;
+  for (int i = 0; i < size(); ++i) active.remove(active.size() - 1);
+}
+
+// Each member's effect on each study, from the values of the components.
+const double* Collapsed::sum_components(const double* values) const {
   const int studies = model_->studies();
   std::vector<double>& thetas = columns_->scratch.thetas;
   thetas.assign(size() * studies, 0);
   for (int c = 0; c < components_.size(); ++c) {
     double* theta = &thetas[components_.owner(c) * studies];
     for (int k = 0; k < studies; ++k) {
-      theta[k] += mean_[c] * components_.direction(c)[k];
+      theta[k] += values[c] * components_.direction(c)[k];
     }
   }
   return thetas.data();
@@ -96,7 +104,7 @@ void Collapsed::check_bounded() const {
               mean_[c] / (members_[owner].variance * state_->precision));
   }
   double separate = 0;
-  const double* theta = sum_components();
+  const double* theta = sum_components(mean_.data());
   for (int i = 0; i < size(); ++i, theta += model_->studies()) {
     const double* d = model_->likelihood.d(members_[i].variant);
     for (int k = 0; k < model_->studies(); ++k) {

@@ -23,7 +23,11 @@ class Collapsed {
   // Returns the members to the state, with thetas drawn jointly.
   void close();
 
+  // Takes them out again, if nothing else has touched the state since.
+  void reopen();
+
   int size() const { return static_cast<int>(members_.size()); }
+  const Effects& members() const { return members_; }
   const Effect& member(int i) const { return members_[i]; }
   int find(int variant) const {
     int i = 0;
@@ -51,7 +55,14 @@ class Collapsed {
                         weights);
   }
 
-  // Writes the logs of those weights.
+  // The weight of its being at none of them, in the unit of `sums`.
+  double absent_weight(const Effect& effect, const WeightSums& sums) const {
+    return window().proposals.class_density(effect) *
+           std::exp(-sums.log_unit -
+                    model_->log_factor_gain(total_scale(), effect.scale));
+  }
+
+  // Writes the logs of the sites' weights.
   void score(const Effect& effect, float* scores) const {
     kernels().score_sites(sites(), model_->slab(effect, state_->precision),
                           scores);
@@ -73,7 +84,7 @@ class Collapsed {
  private:
   double& covariance(int i, int k) { return covariance_[i * capacity_ + k]; }
   void reserve(int count);
-  const double* sum_components() const;
+  const double* sum_components(const double* values) const;
   void add_component(int c, int site, double prior_precision);
   void remove_component(int c);
   void update_sites(int count, double u_step, double d_step);
@@ -83,6 +94,7 @@ class Collapsed {
   const Model* model_ = nullptr;
   State* state_ = nullptr;
   Columns* columns_ = nullptr;
+  bool closed_ = false;
   int matrices_ = 0;
   double background_scale_ = 0;
   Effects members_;

@@ -96,6 +96,7 @@ void Columns::scores(const Thetas& thetas, Floats& out) {
               likelihood_.mix(feed, thetas, terms_);
               if (!window_->is_grouped()) {
                 if (base == nullptr) std::fill_n(sum, window_->stride(), 0);
+                if (terms_.empty()) return;
                 likelihood_.matrices()[feed.matrix]->add_product(terms_, -1,
                                                                  sum);
                 return;

@@ -20,6 +20,8 @@ struct Scratch {
 
   Effects effects;
   std::vector<double> thetas;
+  std::vector<double> drawn;
+  std::vector<double> covariance;
   std::vector<double> slopes;
   Floats shares;
   Floats coefficients;

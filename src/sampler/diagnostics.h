@@ -3,14 +3,14 @@
 
 #include <vector>
 
-#include "sampler/draws.h"
-
 namespace h2d2r {
 
-// The mean of many series at once, and its Monte Carlo standard error.
+// The mean of many series at once, its Monte Carlo standard error, and the
+// split R-hat of a sign with that mean.
 struct BatchEstimate {
   std::vector<double> mean;
   std::vector<double> mcse;
+  std::vector<double> rhat;
 };
 
 // batches[c][b] points to batch b of chain c: `series` sums of `length` terms.
@@ -20,11 +20,8 @@ BatchEstimate estimate_from_batches(
     const std::vector<std::vector<const float*>>& batches, int series,
     double length);
 
-// Split R-hat of sign(theta) for each variant, in the study where it is worst.
-std::vector<double> sign_rhat(const Draws& draws, int chains, int variants);
-
-// The mean of sign(theta) for each of `series` variants of one study.
-BatchEstimate sign_estimate(const Draws& draws, int chains, int series);
+// For one series, of which each chain has an equal run of `values`.
+BatchEstimate estimate_from_draws(const std::vector<float>& values, int chains);
 
 }  // namespace h2d2r
 

@@ -8,33 +8,41 @@
 
 namespace h2d2r {
 
-// Rao-Blackwellised sums of the Moments over a window.
+// Rao-Blackwellised means of the Moments over a window.
 //
-// Take a state and a group of sites. The state, and the states that add one
-// effect to the group, form a star, within which probabilities are known in
-// closed form. A draw belongs to the star centred on itself and to one star for
-// each of its effects, centred on the draw without that effect. Summing the
-// conditional moments over those stars is unbiased, and removes the noise of
-// both where a signal sits and whether it is there.
+// A state, and the states that add one large effect anywhere in the window,
+// form a star, within which probabilities are known in closed form. A draw
+// belongs to the star centred on itself and to one star for each of its
+// effects, centred on the draw without that effect. Summing the conditional
+// moments over those stars is unbiased, and removes the noise of both where a
+// signal sits and whether it is there. Small effects are too many to share a
+// star usefully, so each site has its own.
 class Estimator {
  public:
-  Estimator(const Model& model, State& state)
-      : model_(model), state_(state), quantile_(state.random.uniform()) {}
+  // A small effect's star counts its centre `centre_weight` times. That suits
+  // sites which seldom hold one, as it damps the draws in which they do.
+  Estimator(const Model& model, State& state, float centre_weight)
+      : model_(model),
+        state_(state),
+        centre_weight_(centre_weight),
+        small_quantile_(state.random.uniform()),
+        large_quantile_(state.random.uniform()) {}
 
-  // Empties the sums and sizes them for a window.
-  void reset(const Window& window);
+  // Empties the sums and sizes them for a window, to average over `draws`.
+  void reset(const Window& window, int draws);
 
-  // Adds the terms of the draw as `collapsed` has just opened it, except the
-  // stars of its members.
-  void add_draw(const Collapsed& collapsed);
+  // Adds the terms of the draw in `collapsed`, except the stars of its members.
+  // Slight terms, those of small and dormant effects and of improbable sites,
+  // count `stride` times instead, so that most draws can go without them.
+  void add_draw(const Collapsed& collapsed, int stride);
 
-  // Adds the star of a member that has just been removed from `collapsed`,
-  // given its `weights` at every site.
-  void add_member(const Collapsed& collapsed, const Effect& member,
-                  const float* weights, double log_unit);
+  // Adds the star of a large effect that is not in `collapsed`. The `weights`
+  // of the sites and of the centre come to `total`.
+  void add_star(const Collapsed& collapsed, const Slab& slab,
+                const float* weights, double total);
 
-  // Gives the variants of a hot window its mean over draws. This estimator must
-  // be the wide window's.
+  // Gives the variants of a hot window its estimates. This estimator must be
+  // the wide window's.
   void overwrite_with(const Estimator& hot);
 
   // One series of the Moments, by site.
@@ -43,21 +51,29 @@ class Estimator {
   }
 
  private:
-  Moments sums_from(int site) {
-    return {&sums_[site], window_->stride(), model_.studies()};
+  Moments sums_from(int site, float weight) {
+    return {&sums_[site],
+            window_->stride(),
+            model_.studies(),
+            weight * draw_weight_,
+            0,
+            0};
   }
-  void add_small(const Sites& all, int i, double total);
-  void add_star(const Effect& effect, const Sites& sites, int first,
-                double others);
-  void add_weighed_star(const Effect& effect, const Slab& slab,
-                        const Sites& sites, int first, double others,
-                        double log_unit);
+  void add_background(const Collapsed& collapsed);
+  void add_active(const Collapsed& collapsed, int i);
+  void add_small_stars(const Effect& effect, const Sites& sites, double others,
+                       const Moments& sums);
+  void add_moments(const Sites& sites, const Slab& slab, const float* weights,
+                   float null_weight, const Moments& sums);
 
   const Model& model_;
   State& state_;
   const Window* window_ = nullptr;
-  double quantile_;
-  int count_ = 0;
+  float centre_weight_;
+  double small_quantile_;
+  double large_quantile_;
+  float draw_weight_ = 0;
+  int stride_ = 0;
   Floats weights_;
   Floats sums_;
 };

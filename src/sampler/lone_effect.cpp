@@ -18,14 +18,15 @@ double logarithm(double x) { return std::log(static_cast<float>(x)); }
 #undef H2D2R_KERNEL
 
 template <int kRank>
-void draw(const Evidence<double>& evidence, const Slab& slab, Random& random,
+void draw(const Evidence<double>& evidence, const Slab& slab, Random* random,
           Theta& theta) {
   const Conditional<kRank> given(evidence, slab, 0);
   double x[Conditional<kRank>::kRoom] = {};
   for (int q = 0; q < given.rank; ++q) {
     const double spread = slab.variance * given.inverse[q];
-    x[q] = spread * given.y[q] +
-           std::sqrt(spread / slab.precision) * random.normal();
+    x[q] = spread * given.y[q];
+    if (random != nullptr)
+      x[q] += std::sqrt(spread / slab.precision) * random->normal();
   }
   given.solve_back(x);
   for (int q = 0; q < given.rank; ++q) {
@@ -117,14 +118,14 @@ Effect LoneEffect::with_new_pattern(Effect effect) const {
   return effect;
 }
 
-Theta LoneEffect::draw_theta(const Effect& effect) const {
+Theta LoneEffect::theta(const Effect& effect, Random* random) const {
   const Slab slab = model_.slab(effect, state_.precision);
   Theta theta;
   if (slab.rank < model_.studies()) theta.fill(0);
   if (slab.rank == 1) {
-    draw<1>(evidence_, slab, state_.random, theta);
+    draw<1>(evidence_, slab, random, theta);
   } else {
-    draw<0>(evidence_, slab, state_.random, theta);
+    draw<0>(evidence_, slab, random, theta);
   }
   return theta;
 }

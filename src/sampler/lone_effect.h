@@ -37,9 +37,16 @@ class LoneEffect {
   // correlation, and to take a new pattern altogether.
   Effect with_new_pattern(Effect effect) const;
 
-  Theta draw_theta(const Effect& effect) const;
+  Theta mean_theta(const Effect& effect) const {
+    return theta(effect, nullptr);
+  }
+  Theta draw_theta(const Effect& effect) const {
+    return theta(effect, &state_.random);
+  }
 
  private:
+  Theta theta(const Effect& effect, Random* random) const;
+
   const Model& model_;
   State& state_;
   int variant_;

@@ -25,12 +25,15 @@ void choose_levels(Posterior& posterior, int size, int studies) {
   BatchEstimate& level = posterior.level;
   level = studies > 1 ? posterior.pip
                       : BatchEstimate{std::vector<double>(size, -1),
-                                      std::vector<double>(size)};
+                                      std::vector<double>(size),
+                                      {}};
   posterior.mcse = level.mcse;
+  posterior.rhat.assign(size, 1);
   for (int k = 0, at = 0; k < studies; ++k) {
     for (int j = 0; j < size; ++j, ++at) {
       const double mcse = posterior.sign.mcse[at];
       posterior.mcse[j] = std::max(posterior.mcse[j], mcse);
+      posterior.rhat[j] = std::max(posterior.rhat[j], posterior.sign.rhat[at]);
       if (std::abs(posterior.sign.mean[at]) <= level.mean[j]) continue;
       level.mean[j] = std::abs(posterior.sign.mean[at]);
       level.mcse[j] = mcse;
@@ -70,9 +73,8 @@ Posterior pool(const Model& model, const Chains& chains, int threads) {
   run_tasks(2, threads, [&](int task) {
     if (task == 0) {
       posterior.pip = estimate(chains, 0, size);
-      posterior.sign = estimate(chains, size, series);
     } else {
-      posterior.rhat = sign_rhat(posterior.draws, count, size);
+      posterior.sign = estimate(chains, size, series);
     }
   });
   choose_levels(posterior, size, model.studies());

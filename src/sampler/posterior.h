@@ -6,6 +6,7 @@
 
 #include "sampler/chain.h"
 #include "sampler/diagnostics.h"
+#include "sampler/draws.h"
 
 namespace h2d2r {
 

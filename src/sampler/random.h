@@ -31,7 +31,9 @@ class Random {
            std::log(static_cast<float>(uniform())) < log_ratio;
   }
 
-  double exponential() { return -std::log(uniform()); }
+  double exponential() {
+    return -std::log(static_cast<float>(0.99999994 * uniform()));
+  }
 
   // Marsaglia's polar method.
   double normal() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sampler/diagnostics.h"
+#include "sampler/draws.h"
 #include "sampler/window.h"
 
 namespace h2d2r {

@@ -11,6 +11,7 @@ namespace h2d2r {
 namespace {
 
 constexpr int kExploringSweeps = 8;
+constexpr int kSettlingSweeps = 3;  // for chains that have a start
 constexpr int kWarmUpSweeps = 32;
 constexpr int kFewestCycles = 8;
 
@@ -64,6 +65,7 @@ void Sampler::explore() {
     }
   }
   advance(kExploringSweeps, [&](int c, int sweep) {
+    if (c % 2 == 0 && sweep >= kSettlingSweeps) return;
     const double heat =
         c % 2 * std::max(1 - 2.0 * sweep / kExploringSweeps, 0.0);
     chains_[c]->explore(std::pow(kFlattenedZSquared / strongest, heat));

@@ -14,16 +14,18 @@ constexpr double kEmptySlots = 1;
 
 }  // namespace
 
-void SignalMoves::open(Columns& columns) {
+void SignalMoves::open(Columns& columns, Estimator* estimator, int sweeps) {
+  estimator_ = estimator;
   weights_.resize(columns.window().stride());
   collapsed_.open(model_, state_, columns);
+  unestimated_ = sweeps;
 }
 
-void SignalMoves::sweep(Columns& columns, const ModeMoves& moves,
-                        Estimator* estimator, Floats* promise) {
-  open(columns);
-  if (estimator != nullptr) estimator->add_draw(collapsed_);
-  relocate(estimator, promise);
+void SignalMoves::sweep(const ModeMoves& moves, Floats* promise) {
+  collapsed_.reopen();
+  if (estimator_ != nullptr)
+    estimator_->add_draw(collapsed_, std::exchange(unestimated_, 0));
+  relocate(promise);
   for (int i = 0; i < moves.jumps; ++i) jump();
   for (int i = 0; i < moves.substitutions; ++i) {
     substitution_.make(*moves.reserves, collapsed_);
@@ -48,7 +50,7 @@ int SignalMoves::pick_site(const WeightSums& sums) {
 
 // The large effects fill slots, beside a Poisson number of empty ones. Each
 // slot in turn is redrawn among all free sites and "empty": a Gibbs step.
-void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
+void SignalMoves::relocate(Floats* promise) {
   Random& random = state_.random;
   const Window& window = collapsed_.window();
   slots_.assign(random.poisson(kEmptySlots), -1);
@@ -62,14 +64,13 @@ void SignalMoves::relocate(Estimator* estimator, Floats* promise) {
                         ? collapsed_.remove(collapsed_.find(variant))
                         : window.proposals.large(random.uniform(), random);
     const WeightSums sums = weigh_sites(effect);
-    if (variant >= 0 && estimator != nullptr) {
-      estimator->add_member(collapsed_, effect, weights_.data(), sums.log_unit);
-    }
-    const double empty =
-        kEmptySlots * window.proposals.class_density(effect) *
-        std::exp(-sums.log_unit - model_.log_factor_gain(
-                                      collapsed_.total_scale(), effect.scale));
     if (sums.total == 0) continue;
+    const double absent = collapsed_.absent_weight(effect, sums);
+    if (variant >= 0 && estimator_ != nullptr) {
+      estimator_->add_star(collapsed_, model_.slab(effect, state_.precision),
+                           weights_.data(), sums.total + absent);
+    }
+    const double empty = kEmptySlots * absent;
     if (promise != nullptr) add_weights(1 / (sums.total + empty), *promise);
     if (random.uniform() * (sums.total + empty) < sums.total) {
       const int site = pick_site(sums);

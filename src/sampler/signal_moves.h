@@ -24,19 +24,17 @@ class SignalMoves {
   SignalMoves(const Model& model, State& state)
       : model_(model), state_(state), substitution_(model, state) {}
 
-  // Relocates every large effect and then moves between modes.
-  // If given, `estimator` takes in the draw that the sweep starts from, and
-  // `promise` gains each site's probability of holding a large effect.
-  void sweep(Columns& columns, const ModeMoves& moves, Estimator* estimator,
-             Floats* promise);
+  // Starts a visit of `sweeps` sweeps to the window of `columns`, during which
+  // nothing else may change the state. If given, `estimator` takes in the
+  // draws.
+  void open(Columns& columns, Estimator* estimator = nullptr, int sweeps = 1);
 
-  // Adds to `rivals` the probability that each variant belongs to a split of
-  // one present effect into two. `columns` must be in the wide window.
-  void find_rivals(Columns& columns, Floats& rivals);
+  // Relocates every large effect and then moves between modes. If given,
+  // `promise` gains each site's probability of holding a large effect.
+  void sweep(const ModeMoves& moves, Floats* promise = nullptr);
 
  private:
-  void open(Columns& columns);
-  void relocate(Estimator* estimator, Floats* promise);
+  void relocate(Floats* promise);
 
   // Defined in signal_jumps.cpp.
   void jump();
@@ -46,15 +44,14 @@ class SignalMoves {
   double log_partner_weight(const Effect& partner, const Effect& pivot) const;
   double member_attention() const;
 
-  // Defined in signal_rivals.cpp.
-  void find_rivals_of(const Effect& effect, Floats& rivals);
-
   void add_weights(float share, Floats& sums) const;
   WeightSums weigh_sites(const Effect& effect);
   int pick_site(const WeightSums& sums);
 
   const Model& model_;
   State& state_;
+  Estimator* estimator_ = nullptr;
+  int unestimated_ = 0;  // sweeps of the visit whose slight terms are to come
   Substitution substitution_;
   Collapsed collapsed_;
   Collapsed undo_;

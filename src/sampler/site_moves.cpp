@@ -9,9 +9,6 @@
 namespace h2d2r {
 namespace {
 
-// The share of slots visited in one call.
-constexpr double kVisited = 0.35;
-
 // Empty slots for each effect that the prior expects.
 constexpr double kEmptyRatio = 0.3;
 
@@ -40,8 +37,7 @@ void refresh_background(const Model& model, State& state) {
   Active& active = state.active;
   const double expected = model.prior.a_sum() * model.proposals.mass();
   const int slots = active.size() + random.poisson(kEmptyRatio * expected);
-  const int steps = static_cast<int>(std::ceil(kVisited * slots));
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < slots; ++step) {
     std::optional<Candidate> current;
     std::optional<Candidate> proposed;
     const int slot = random.below(slots);
@@ -69,6 +65,28 @@ void refresh_background(const Model& model, State& state) {
     const Effect effect = kept->posterior.rescaled(
         kept->effect, others, model.proposals.boundary() / 4);
     active.add(effect, kept->posterior.draw_theta(effect).data());
+  }
+}
+
+void reflect_background(const Model& model, State& state) {
+  // Smaller effects hardly move the scores, and large ones are drawn anew.
+  constexpr double kFelt = 0.03;
+  Active& active = state.active;
+  // The effects that are done gather at the end.
+  for (int left = active.size(); left > 0; --left) {
+    active.swap(state.random.below(left), left - 1);
+    const double variance = active.effects()[left - 1].variance;
+    if (variance < kFelt || variance > model.wide_proposals.boundary())
+      continue;
+    Theta theta;
+    for (int k = 0; k < model.studies(); ++k) {
+      theta[k] = active.thetas()[k][left - 1].value;
+    }
+    const Effect effect = active.remove(left - 1);
+    const Theta mean =
+        LoneEffect(model, state, effect.variant).mean_theta(effect);
+    for (int k = 0; k < model.studies(); ++k) theta[k] = 2 * mean[k] - theta[k];
+    active.add(effect, theta.data());
   }
 }
 

@@ -10,6 +10,10 @@ namespace h2d2r {
 // cost that does not depend on the number of variants.
 void refresh_background(const Model& model, State& state);
 
+// Mirrors the thetas in their conditional means, one effect after another. What
+// they added to the levels' error before, they then take away again.
+void reflect_background(const Model& model, State& state);
+
 // Draws the precision given the effects, when the likelihood leaves it open.
 void update_precision(const Model& model, State& state);
 

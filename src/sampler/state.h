@@ -18,7 +18,9 @@ struct Model {
   // Where effects become large; see Proposals. One costs the wide window a
   // whole column, so it counts fewer as large.
   static constexpr double kHotRatio = 100;
-  static constexpr double kWideRatio = 400;
+  static double wide_ratio(int size) {
+    return std::clamp(0.4 * size, 400.0, 1600.0);
+  }
 
   Model(const Likelihood& likelihood, const Prior& prior,
         const Patterns& patterns)
@@ -26,7 +28,8 @@ struct Model {
         prior(prior),
         patterns(patterns),
         proposals(prior.threshold(), kHotRatio, patterns),
-        wide_proposals(prior.threshold(), kWideRatio, patterns),
+        wide_proposals(prior.threshold(), wide_ratio(likelihood.size()),
+                       patterns),
         cumulative_a(prior.a().size()) {
     std::partial_sum(prior.a().begin(), prior.a().end(), cumulative_a.begin());
   }
@@ -77,6 +80,11 @@ class Active {
   void add(const Effect& effect, const double* value) {
     effects_.push_back(effect);
     for (Terms& terms : thetas_) terms.push_back({effect.variant, *value++});
+  }
+
+  void swap(int i, int k) {
+    std::swap(effects_[i], effects_[k]);
+    for (Terms& terms : thetas_) std::swap(terms[i], terms[k]);
   }
 
   // The last effect takes the place of the one removed.

@@ -9,8 +9,11 @@
 namespace h2d2r {
 namespace {
 
-constexpr int kFirstModeMoves = 2;
+constexpr int kFirstJumps = 2;
 constexpr int kMostModeMoves = 8;
+
+// Short enough for eight in the shortest run.
+constexpr int kLongestCycle = 24;
 
 }  // namespace
 
@@ -18,10 +21,18 @@ Tuner::Tuner(const Model& model, const Chains& chains, int threads,
              int most_hot_sweeps)
     : model_(model), chains_(chains), threads_(threads) {
   find_rivals();
-  adapt_window({});
-  // A wide sweep costs about as much as size / hot size hot ones.
-  const int balanced = std::clamp(2 * model.size() / hot_->size(), 8, 64);
-  schedule_ = {std::clamp(most_hot_sweeps, 1, balanced), {kFirstModeMoves}};
+  adapt_window(std::vector<double>(model.size()));
+  // A wide sweep costs as much as size / hot size hot ones, and several times
+  // that in a large locus, whose columns are computed or fetched from afar. It
+  // gains little where few variants are cold.
+  const int size = model.size();
+  const int between = std::clamp(std::max(4 * size / hot_->size() - 8,
+                                          3 * size / (size - hot_->size() + 1)),
+                                 4, 96);
+  const int cycle = std::min(between / 4 * 4, kLongestCycle);
+  schedule_ = {std::clamp(most_hot_sweeps, 1, cycle),
+               (between + cycle / 2) / cycle,
+               {kFirstJumps}};
 }
 
 // One chain of each kind of start is enough.
@@ -32,11 +43,6 @@ void Tuner::find_rivals() {
   for (std::size_t j = 0; j < rivals_.size(); ++j) {
     rivals_[j] = std::min(std::max(rivals_[j], found[1][j]), 1.0F);
   }
-}
-
-bool Tuner::has_rivals() const {
-  constexpr float kPossible = 0.01F;
-  return *std::max_element(rivals_.begin(), rivals_.end()) > kPossible;
 }
 
 std::vector<double> Tuner::promise() const {
@@ -56,12 +62,12 @@ void Tuner::adapt(const Posterior& posterior) {
 }
 
 void Tuner::adapt_window(const std::vector<double>& mcse) {
-  const HotSet hot_set(model_, promise(), rivals_);
+  const HotSet hot_set(model_, promise(), rivals_, mcse, hot_.get());
   if (!hot_ || hot_set.outgrows(*hot_)) {
     hot_ = std::make_unique<Window>(model_, hot_set.ranked(), hot_.get(),
                                     threads_);
   }
-  hot_->set_attention(hot_set.attention(*hot_, mcse));
+  hot_->set_attention(hot_set.attention(*hot_));
 }
 
 // Most loci mix well without the cost of more moves between modes. `slowness`
@@ -69,18 +75,17 @@ void Tuner::adapt_window(const std::vector<double>& mcse) {
 // Patterns add noise of their own, which these moves do not cure.
 void Tuner::adapt_mode_moves(const Posterior& posterior) {
   constexpr double kSlow = 0.6;
-  constexpr double kVerySlow = 8;
+  constexpr double kVerySlow = 4;
   const double slowness = 4 * posterior.largest_mcse * posterior.largest_mcse *
                           chains_[0]->record().sweeps() * chains_.size();
   ModeMoves& moves = schedule_.mode_moves;
-  if (moves.substitutions > 0 && slowness > kVerySlow) {
-    moves.jumps = moves.substitutions =
-        std::min(2 * moves.jumps, kMostModeMoves);
-  } else if (slowness > kSlow * model_.studies()) {
-    moves.substitutions = moves.jumps = std::max(moves.jumps, kFirstModeMoves);
-  } else if (moves.substitutions == 0 && !has_rivals()) {
-    moves.jumps = 1;
+  if (slowness > kSlow * model_.studies()) {
+    moves.substitutions = std::max(moves.substitutions, 1);
   }
+  for (double left = slowness; left > kVerySlow; left /= 4) {
+    moves.substitutions = std::min(2 * moves.substitutions, kMostModeMoves);
+  }
+  moves.jumps = std::max(moves.substitutions, 1);
   if (moves.substitutions == 0) return;
   reserves_ = std::make_unique<Reserves>(model_, *hot_, posterior.level,
                                          posterior.square, posterior.draws);

@@ -22,7 +22,6 @@ class Tuner {
 
  private:
   void find_rivals();
-  bool has_rivals() const;
   std::vector<double> promise() const;
   void adapt_window(const std::vector<double>& mcse);
   void adapt_mode_moves(const Posterior& posterior);

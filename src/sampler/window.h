@@ -29,7 +29,7 @@ class Window {
   // -1 for a variant outside the window.
   int site(int variant) const { return sites_[variant]; }
 
-  // Groups are runs of sites in LD with one another.
+  // Groups are runs of sites in LD with one another, which share attention.
   bool is_grouped() const { return !group_starts_.empty(); }
   int group_begin(int site) const {
     return is_grouped() ? group_starts_[groups_[site]] : site;

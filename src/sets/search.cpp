@@ -64,10 +64,9 @@ class SetSearch::Projection {
   double operator[](int draw) const {
     return terms_[draw] > 0 ? sums_[draw] : 0;
   }
-
- private:
   int sign(int draw) const { return ((*this)[draw] > 0) - ((*this)[draw] < 0); }
 
+ private:
   void update(int candidate, double weight, int terms) {
     for (const Entry& entry : search_.entries_[candidate]) {
       balance_ -= sign(entry.draw);
@@ -114,22 +113,18 @@ CredibleSet SetSearch::measure(std::vector<int> members) const {
   for (std::size_t i = 0; i < members.size(); ++i) {
     projection.add(members[i], direction[i]);
   }
-  Draws projected;
+  std::vector<float> signs(draw_count_);
   for (int draw = 0; draw < draw_count_; ++draw) {
-    if (projection[draw] != 0) {
-      projected.variant.push_back(0);
-      projected.theta.push_back(projection[draw]);
-    }
-    projected.finish_draw();
+    signs[draw] = projection.sign(draw);
   }
-  const double rhat = sign_rhat(projected, chains_, 1)[0];
+  const BatchEstimate counted = estimate_from_draws(signs, chains_);
   const int first = members[0];
   if (members.size() == 1) {
     return {members, candidates_.level[first], candidates_.level_mcse[first],
-            rhat};
+            counted.rhat[0]};
   }
-  return {std::move(members), projection.level(),
-          sign_estimate(projected, chains_, 1).mcse[0], rhat};
+  return {std::move(members), projection.level(), counted.mcse[0],
+          counted.rhat[0]};
 }
 
 // The data and the prior cannot tell twins apart, so they share their fate.

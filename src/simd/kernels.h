@@ -96,6 +96,9 @@ struct Kernels {
 
   // out += weight * x. Neither needs padding.
   void (*add)(const float* x, float weight, float* out, int size);
+
+  // out += x * y, entry by entry.
+  void (*add_products)(const float* x, const float* y, float* out, int size);
 };
 
 // The fastest kernels that this CPU runs.

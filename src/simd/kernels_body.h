@@ -11,4 +11,4 @@ constexpr Kernels kTable{
     kWidth,        narrow,      combine,        add_outer,   multiply_left,
     condition,     score_sites, add_moments,    add_dormant, score_subsets,
     exponentiate,  inspect,     multiply_tiles, dot_rows,    dot_listed,
-    largest_claim, add};
+    largest_claim, add,         add_products};

@@ -5,6 +5,9 @@ H2D2R_KERNEL void narrow(const double* source, float* out, int size) {
 #if defined(__clang__) || __GNUC__ >= 9
   using Doubles = double __attribute__((vector_size(8 * kWidth)));
   for (; j + kWidth <= size; j += kWidth) {
+    // The processor's own prefetching stops at the end of each page.
+    __builtin_prefetch(source + j + 512);
+    __builtin_prefetch(source + j + 520);
     Doubles x;
     std::memcpy(&x, source + j, sizeof x);
     store(out + j, __builtin_convertvector(x, Vec));
@@ -212,4 +215,11 @@ H2D2R_KERNEL void add(const float* x, float weight, float* out, int size) {
   int j = 0;
   for (; j + kWidth <= size; j += kWidth) add_to(out + j, weight * load(x + j));
   for (; j < size; ++j) out[j] += weight * x[j];
+}
+
+H2D2R_KERNEL void add_products(const float* x, const float* y, float* out,
+                               int size) {
+  for (int j = 0; j < size; j += kWidth) {
+    add_to(out + j, load(x + j) * load(y + j));
+  }
 }

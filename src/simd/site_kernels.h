@@ -101,6 +101,8 @@ template <int kRank>
 H2D2R_KERNEL void add_moments_at(const Sites sites, const Slab slab,
                                  const float* weight, float null_weight,
                                  const float* noise, const Moments sums) {
+  // A strong signal leaves most sites less probable than this.
+  constexpr float kUnnoticed = 1e-10F;
   const float prior_variance = slab.variance / slab.precision;
   const float spread = std::sqrt(prior_variance);
   // No data lift an effect with so narrow a prior over the edge.
@@ -108,6 +110,10 @@ H2D2R_KERNEL void add_moments_at(const Sites sites, const Slab slab,
   for (int j = 0; j < sites.size; j += kWidth) {
     Vec probability = load(weight + j);
     if (null_weight > 0) probability /= probability + null_weight;
+    const float most = largest_lane(probability);
+    const float share = most < sums.faint ? sums.faint_weight : sums.weight;
+    if (most * share < kUnnoticed) continue;
+    probability *= share;
     const Conditional<kRank> given(sites, slab, j);
     Vec mean[Conditional<kRank>::kRoom];
     mean[0] = Vec{};
@@ -151,8 +157,8 @@ H2D2R_KERNEL void add_dormant(const Sites& range, const float* covariance,
   for (int j = 0; j < sites.size; j += kWidth) {
     const Vec a =
         load(sites.log_a + j) > kUnavailable ? load(sites.a + j) : Vec{};
-    const Vec variance = threshold * a / (a + 1);
-    const Vec size = laplace_scale * a / (a + 0.5F);
+    const Vec variance = sums.weight * threshold * a / (a + 1);
+    const Vec size = sums.weight * laplace_scale * a / (a + 0.5F);
     for (int k = 0; k < sums.studies; ++k) {
       const float* row = covariance + k * sums.studies;
       Vec pull{};

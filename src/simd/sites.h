@@ -86,6 +86,12 @@ struct Moments {
   float* sums;
   int stride;
   int studies;
+
+  // Of what is added: in general, and for runs of sites that are all less
+  // probable than `faint`.
+  float weight;
+  float faint_weight;
+  float faint;
 };
 
 // Rank-one changes to the evidence: u += u_step c and d += d_step c c'. Each c

@@ -93,6 +93,7 @@ for (seed in 1:3) {
     cases$dense <- cases$sparse_matrix
     cases$dense$args$R <- as.matrix(cases$dense$args$R)
     dense <- withr::with_seed(1, do.call(h2d2_rss, cases$dense$args))
-    expect_equal(fit_case("sparse_matrix")$cl, dense$cl)
+    # Levels are summed in single precision.
+    expect_equal(fit_case("sparse_matrix")$cl, dense$cl, tolerance = 1e-6)
   })
 }

@@ -132,7 +132,7 @@ test_that("a run imputes through the other's LD, whatever its alleles", {
     sumstats[1, 3:5] <- list("G", "A", -z[kept[1]])
     quietly(h2d2_gwas(sumstats, prefix, R_mismatch = "none", ...))
   }
-  sparse <- run_on(-12 * R[, 15], seq(2, 30, by = 2))
+  sparse <- run_on(-10 * R[, 15], seq(2, 30, by = 2))
   dense <- run_on(10 * R[, 15], 1:30, turned = c(13, 14, 15))
   found <- rbind(colocalize(sparse, dense), colocalize(dense, sparse))
   expect_true(all(found$PP.H4 > 0.99))

@@ -1,7 +1,7 @@
 test_that("long runs match the exact posteriors", {
   set.seed(1)
   # An SD can hang on a rare mode, and settles more slowly than a level.
-  control <- h2d2_control(cl_mcse = 0.0012, min_sweeps = 8e4, progress = FALSE)
+  control <- h2d2_control(cl_mcse = 0.0012, min_sweeps = 5e5, progress = FALSE)
   cases <- dget(test_path("fixtures", "exact-posteriors.dput"))
   for (name in names(cases)) {
     case <- cases[[name]]
@@ -167,6 +167,20 @@ test_that("chains cross between a tag and the two effects that it tags", {
   })
   expect_true(all(levels > 0.05 & levels < 0.95))
   expect_lt(max(apply(levels, 1, sd)), 0.02)
+})
+
+test_that("chains cross between two pairs that explain the scores alike", {
+  # Neither pair is an improvement on half of the other, and each variant hides
+  # among 75 weaker proxies.
+  pairs <- rbind(c(1, 1, 0), c(1, -1, 0), c(1, 0, 1), c(1, 0, -1))
+  loadings <- pairs[rep(1:4, 76), ]
+  R <- cov2cor(tcrossprod(loadings) + diag(rep(c(0.002, 0.6), c(4, 300))))
+  z <- rowSums(R[, 1:4]) * 7
+  levels <- sapply(1:5, function(seed) {
+    set.seed(seed)
+    h2d2_rss(z, R, 1e5, R_mismatch = "none")$cl[1:4]
+  })
+  expect_lt(max(abs(levels - 0.5)), 0.04)
 })
 
 test_that("chains weigh two modes that differ in three effects", {
