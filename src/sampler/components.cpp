@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace h2d2r {
 
@@ -57,15 +58,19 @@ void Components::rename_owner(int from, int to) {
 
 void Components::sum_images(const double* weights, int count, int owners,
                             float* out) const {
-  using Quad = float __attribute__((vector_size(16), aligned(4), may_alias));
-  const int quads = image_width() / 4;
-  Quad* sums = reinterpret_cast<Quad*>(out);
-  for (int q = 0; q < quads; ++q) {
-    for (int i = 0; i < owners; ++i) sums[i * quads + q] = Quad{};
+  // Images need not be aligned, so they are copied in.
+  using Quad = float __attribute__((vector_size(16)));
+  const int width = image_width();
+  for (int at = 0; at < width; at += 4) {
+    for (int i = 0; i < owners; ++i) std::fill_n(out + i * width + at, 4, 0);
     for (int c = 0; c < count; ++c) {
-      sums[owners_[c] * quads + q] +=
-          static_cast<float>(weights[c]) *
-          reinterpret_cast<const Quad*>(image(c))[q];
+      float* to = out + owners_[c] * width + at;
+      Quad sum;
+      Quad part;
+      std::memcpy(&sum, to, sizeof sum);
+      std::memcpy(&part, image(c) + at, sizeof part);
+      sum += static_cast<float>(weights[c]) * part;
+      std::memcpy(to, &sum, sizeof sum);
     }
   }
 }
