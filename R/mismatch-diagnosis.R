@@ -11,8 +11,9 @@ exact_ld <- new_mismatch(verdict = "assumed")
 # Returns the locus with single wrong scores set aside, with its `mismatch`, and
 # with the rest of the C++ search's findings as `diagnosis`.
 diagnose_scores <- function(locus, panel_size, may_be_exact = TRUE) {
-  found <- locus$diagnosis <-
-    cpp_diagnose(locus, panel_size %||% 0, may_be_exact && is.null(panel_size))
+  found <- locus$diagnosis <- diagnose_with_unscored(
+    locus, panel_size %||% 0, may_be_exact && is.null(panel_size)
+  )
   locus$reason[found$outliers] <- paste(
     ifelse(found$flipped, "likely allele flip,", "outlier,"),
     "inconsistent with variant", locus$variants[found$witnesses]

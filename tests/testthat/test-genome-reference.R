@@ -134,7 +134,8 @@ test_that("with stored LD, a cause without a score has an effect to export", {
   folder <- local_ld_folder(panel, data.frame(start = 1, end = 3e4))
   sumstats <- sumstats_for(panel, 30 * cor(calls)[, 14])[-14, ]
   weights <- function(sumstats) {
-    run <- quietly(h2d2_gwas(sumstats, folder, R_mismatch = "none", seed = 1))
+    run <- quietly(h2d2_gwas(sumstats, folder, R_finite = FALSE, seed = 1))
+    expect_equal(which(!run$variants$observed), 14)
     read.delim(write_results(run, withr::local_tempfile(), "plink2"))$BETA
   }
   expect_error(weights(sumstats), "no effects per allele")
