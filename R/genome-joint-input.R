@@ -90,13 +90,27 @@ mark_lost <- function(variants, states) {
     has_signal <- abs(qc$z) > least_linked_z & qc$reason != "rare in the panel"
     qc <- take_rows(qc, which(has_signal |
                                 qc$reason == "too many missing calls"))
-    site <- c("chr", "pos")
-    is_scored <- variants$variant %in% qc$id |
-      !is.na(match_rows(variants[site], qc[site]))
     variants[[own_column("lost", k)]] <-
-      is_scored & is.na(variants[[own_column("index", k)]])
+      is_recorded(variants, qc) & is.na(variants[[own_column("index", k)]])
   }
   variants
+}
+
+# As mark_lost(), for QTL. A study's genotypes may be an array or a filtered
+# file, so only a variant that they show to be rare is taken not to vary.
+mark_ungenotyped <- function(variants, states) {
+  for (k in which(lengths(states) > 0)) {
+    qc <- states[[k]]$qc
+    is_rare <- is_recorded(variants, take_rows(qc, qc$reason == "low MAF"))
+    variants[[own_column("lost", k)]] <-
+      !is_rare & is.na(variants[[own_column("index", k)]])
+  }
+  variants
+}
+
+is_recorded <- function(variants, qc) {
+  site <- c("chr", "pos")
+  variants$variant %in% qc$id | !is.na(match_rows(variants[site], qc[site]))
 }
 
 with_strongest_z <- function(variants) {
@@ -214,7 +228,7 @@ joint_qtl_state <- function(panels, phenotypes, covariates, window, filters,
     part$traits[, match(regions$region, part$regions$region), drop = FALSE]
   }))
   variants <- unite_variants(lapply(parts, `[[`, "variants"), seq_along(parts))
-  c(weigh_union(mark_lost(variants, parts), parts, prior_weights),
+  c(weigh_union(mark_ungenotyped(variants, parts), parts, prior_weights),
     list(regions = regions, traits = traits, own = own))
 }
 

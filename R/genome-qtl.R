@@ -10,8 +10,11 @@
 #' are fitted together as by [h2d2_joint()]. `genotypes` and `covariates` are
 #' each one for all, or a list named by study. Variants are matched as in
 #' [h2d2_gwas()], and a phenotype that a study lacks is fitted in the others.
-#' Where one study drops a variant for its missing calls, the variant's best
-#' proxy stands in for it.
+#' Where a study's genotypes lack a variant, or have too many missing calls of
+#' it, its best proxy stands in for it. Only a variant below `min_maf` is taken
+#' not to vary there. If a strong cause has no close proxy in that study, its
+#' other proxies can give the study a false second signal, so impute the studies
+#' to the same variants where you can.
 #'
 #' Samples with one ID are one person. Unless it is given, each phenotype's
 #' `overlap` is the correlation of its residuals after the covariates, counting

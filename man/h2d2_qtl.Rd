@@ -73,8 +73,11 @@ With a named list of up to 16 tables as \code{phenotypes}, phenotypes of one ID
 are fitted together as by \code{\link[=h2d2_joint]{h2d2_joint()}}. \code{genotypes} and \code{covariates} are
 each one for all, or a list named by study. Variants are matched as in
 \code{\link[=h2d2_gwas]{h2d2_gwas()}}, and a phenotype that a study lacks is fitted in the others.
-Where one study drops a variant for its missing calls, the variant's best
-proxy stands in for it.
+Where a study's genotypes lack a variant, or have too many missing calls of
+it, its best proxy stands in for it. Only a variant below \code{min_maf} is taken
+not to vary there. If a strong cause has no close proxy in that study, its
+other proxies can give the study a false second signal, so impute the studies
+to the same variants where you can.
 
 Samples with one ID are one person. Unless it is given, each phenotype's
 \code{overlap} is the correlation of its residuals after the covariates, counting

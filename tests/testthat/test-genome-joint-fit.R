@@ -105,3 +105,24 @@ test_that("a cause that one tissue drops for missing calls is one signal", {
   ), overlap = 0.4))
   expect_equal(run$signals$acts_in[run$signals$lead == "v1_10"], "liver,lung")
 })
+
+test_that("a variant that one tissue's file lacks may vary there", {
+  data <- local_tissues()
+  tagged <- seq_len(500) %% 12 > 0
+  data$calls[tagged, 11] <- data$calls[tagged, 10]
+  whole <- local_plink(data$calls, pos = joint_positions())
+  data$calls[, 50] <- 0
+  kept <- setdiff(1:80, 10)
+  array <- local_plink(data$calls[, kept], id = paste0("v1_", kept),
+                       pos = joint_positions()[kept])
+  run <- quietly(h2d2_qtl(list(whole, array), seed = 1, list(
+    liver = gene_table(data$y[, 1], 1:250),
+    lung = gene_table(data$y[, 2], 251:500)
+  )))
+  expect_equal(nrow(run$signals), 2)
+  expect_equal(subset(run$signals, cs == run$variants$cs[10])$acts_in,
+               "liver,lung")
+  # One that the file shows to be constant does not.
+  expect_equal(subset(run$effects, lead == "v1_50")$status,
+               c("effect", "not measured"))
+})
