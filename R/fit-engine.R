@@ -25,7 +25,8 @@ locus_likelihood <- function(locus, mismatch, signals, options) {
   if (!is.null(background)) {
     likelihood[c("mu", "w")] <- background[c("mu", "w")]
     likelihood$squares <- locus$n - background$squares
-    likelihood$polygenic <- background$variance * sum(locus$candidate) / locus$n
+    own <- locus$candidate & is_host(locus$candidate, options$guests)
+    likelihood$polygenic <- background$variance * sum(own) / locus$n
   }
   likelihood
 }

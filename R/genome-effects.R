@@ -10,10 +10,12 @@ marginal_statistics <- function(fit) {
 }
 
 # The same `units` for the variants of a GWAS, which lie in regions `owner`.
-# With no standard errors, they give standard deviations of the trait.
-gwas_units <- function(variants, owner, settings) {
+# With no standard errors, they give standard deviations of the trait, by the
+# genotypes' `variance` or, where that is unknown, as under random mating.
+gwas_units <- function(variants, owner, settings, variance) {
   if (is_absent(variants$se)) {
-    return(1 / sqrt(2 * variants$maf * (1 - variants$maf)))
+    outbred <- 2 * variants$maf * (1 - variants$maf)
+    return(1 / sqrt(fill_gaps(variance %||% outbred, outbred)))
   }
   is_wald <- run_options(settings)$z_method == "wald"
   z_unit <- sqrt(variants$n + is_wald * variants$z^2)
@@ -25,8 +27,8 @@ gwas_units <- function(variants, owner, settings) {
 
 # Those of one region. Stored LD has no frequency for a variant without a score.
 region_units <- function(variants, ld, settings) {
-  with_proxy_units(gwas_units(variants, rep(1, nrow(variants)), settings),
-                   ld$handle, ld$scan$neighbours)
+  gwas_units(variants, rep(1, nrow(variants)), settings, ld$variance) |>
+    with_proxy_units(ld$handle, ld$scan$neighbours)
 }
 
 effect_scale <- function(run) {

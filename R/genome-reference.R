@@ -24,7 +24,8 @@ as_gwas_reference <- function(reference, regions) {
 #   fingerprint(index)       what tells it from another when a run resumes
 #   blocks(variants, threads, folder)   the default regions
 #   reach(variants)          the positions between which all have LD with these
-#   ld(variants, threads)    their LD, as from new_ld()
+#   ld(variants, threads)    their LD, as from new_ld(), with any genotypes'
+#                            `variance`
 #   signal_ld(variants, strong, spans, threads)   a function that gives the
 #                            correlations among any of the `strong` rows of the
 #                            regions with these `spans`
@@ -49,12 +50,22 @@ panel_source <- function(panel) {
       people <- panel_size(panel)
       check_locus_size(nrow(variants), people / 2)
       packed <- panel_packed(panel, variants$index)
-      ld_of_panel(cpp_calls_matrix(packed, people, threads), variants$maf)
+      ld <- ld_of_panel(cpp_calls_matrix(packed, people, threads), variants$maf)
+      ld$variance <- call_variance(packed, people)
+      ld
     },
     signal_ld = function(variants, strong, spans, threads) {
       function(rows) panel_ld(panel, variants$index[rows], threads = threads)
     }
   )
+}
+
+# It is 2 f (1 - f) only under random mating, and twice that in inbred lines.
+call_variance <- function(packed, people) {
+  stats <- cpp_call_stats(packed, people)
+  variance <- 4 * stats$alt_freq * (1 - stats$alt_freq) -
+    stats$heterozygotes / round(people * (1 - stats$missing_rate))
+  replace(variance, variance <= 0, NA)
 }
 
 store_source <- function(store) {

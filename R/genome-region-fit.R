@@ -24,6 +24,7 @@ fit_gwas_region <- function(task, shared) {
     tag = tag, column = match(tag, tags), share = variants$weight / total,
     sign = sign(cpp_matrix_entries(ld$handle, rows, tag)),
     unmeasured = variants$unmeasured,
+    variance = if (is_absent(variants$se)) ld$variance,
     units = if (anyNA(variants$maf)) region_units(variants, ld, shared$settings)
   )
   if (length(tags) < length(rows)) {

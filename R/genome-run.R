@@ -23,7 +23,9 @@
 #' * `pip`, `explained_by`: as in an [h2d2 fit][h2d2-fit].
 #' * `effect`, `effect_sd`: the posterior mean and SD per effect allele, in the
 #'   units of `beta`; or in standard deviations of the trait if the study gave
-#'   only z-scores.
+#'   only z-scores. Those use each variant's variance in the panel. Stored LD
+#'   has no genotypes, so there it is taken as 2f(1 - f), and inbred lines need
+#'   `beta` and `se`.
 #' * `lead_r2`: for a member of a set, its tag's r squared with the lead.
 #'
 #' `sets` has each credible set's name `cs`, `region`, `chr`, `start`, `end`,

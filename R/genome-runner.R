@@ -89,7 +89,8 @@ single_result <- function(region, task, shared) {
   found <- part_from_guests(
     c(expand_to_proxies(fit, region$variants),
       list(lead_r2 = r2$lead[region$variants$column]),
-      Filter(length, list(units = region$variants$units)),
+      Filter(length, list(units = region$variants$units,
+                          variance = region$variants$variance)),
       if (shared$kind == "qtl") marginal_statistics(fit)),
     set_columns(fit, r2), task
   )

@@ -28,8 +28,8 @@ new_run <- function(study, results, qc) {
     columns <- joint_columns(known, found)
   } else {
     if (study$shared$kind == "gwas") {
-      found$units <-
-        fill_gaps(gwas_units(known, owner, study$shared$settings), found$units)
+      units <- gwas_units(known, owner, study$shared$settings, found$variance)
+      found$units <- fill_gaps(units, found$units)
     }
     found$tag <- known$variant[(cumsum(sizes) - sizes)[owner] + found$tag]
     columns <- single_columns(known, found, study$shared$kind == "qtl")

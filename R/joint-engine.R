@@ -18,6 +18,7 @@ checked_studies <- function(loci, options, may_be_exact) {
   variants <- attr(loci, "variants")
   loci[] <- Map(function(locus, options, study) {
     locus$places <- match(locus$variants, variants)
+    locus$guests <- sum(!is_host(variants, options$guests)[locus$places])
     if (is_left_out(locus)) {
       return(left_out_study(locus, locus$fault))
     }
@@ -117,7 +118,8 @@ joint_sources <- function(loci, overlap, options) {
 
 study_likelihood <- function(locus, polygenic) {
   locus_likelihood(locus, locus$mismatch, locus$signals,
-                   list(polygenic = polygenic && !is_left_out(locus)))
+                   list(polygenic = polygenic && !is_left_out(locus),
+                        guests = locus$guests))
 }
 
 sample_joint <- function(loci, options, overlap, sharing) {

@@ -58,7 +58,9 @@ allele. For \code{\link[=h2d2_qtl]{h2d2_qtl()}} they are those of \code{\link[=l
 \item \code{pip}, \code{explained_by}: as in an \link[=h2d2-fit]{h2d2 fit}.
 \item \code{effect}, \code{effect_sd}: the posterior mean and SD per effect allele, in the
 units of \code{beta}; or in standard deviations of the trait if the study gave
-only z-scores.
+only z-scores. Those use each variant's variance in the panel. Stored LD
+has no genotypes, so there it is taken as 2f(1 - f), and inbred lines need
+\code{beta} and \code{se}.
 \item \code{lead_r2}: for a member of a set, its tag's r squared with the lead.
 }
 

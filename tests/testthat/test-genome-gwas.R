@@ -206,3 +206,38 @@ test_that("a region whose lead variant is set aside says so", {
   )
   expect_named(summary(run)$set_aside, "likely allele flip")
 })
+
+test_that("z-scores give effects per allele in inbred lines too", {
+  set.seed(1)
+  calls <- 2 * (grouped_calls(500, rep(10, 3)) > 0)
+  z <- scores_with_ld(calls, 14, 30)
+  truth <- 30 / sqrt(1e5) / sd(calls[, 14])
+  calls[1:10, 14] <- NA
+  panel <- read_plink(local_plink(calls))
+  sumstats <- sumstats_for(panel, z)
+  run <- quietly(h2d2_gwas(sumstats, panel, seed = 1))
+  expect_equal(coef(run)[[14]] / truth, 1, tolerance = 0.1)
+  expect_equal(run$variants$mean / run$variants$effect,
+               apply(calls, 2, sd, na.rm = TRUE), tolerance = 0.005)
+  joint <- quietly(h2d2_gwas(list(a = sumstats, b = sumstats_for(
+    panel, scores_with_ld(replace(calls, is.na(calls), 1), 14, 30)
+  )), panel, overlap = 0, seed = 1))
+  expect_equal(coef(joint)[14, ] / truth, c(a = 1, b = 1), tolerance = 0.1)
+})
+
+test_that("a region's polygenic heritability leaves out its guests", {
+  set.seed(1)
+  calls <- grouped_calls(500, rep(5, 40))
+  z <- setNames(scores_with_ld(calls, 1:200, rnorm(200, sd = 0.6)), 1:200)
+  options <- run_options(list(control = h2d2_control()))
+  locus <- locus_of_arguments(z, cor(calls), NULL, 1e5, "wald", 1)
+  single <- function(guests) {
+    fit_summary_locus(locus, c(options, guests = guests))$h2_polygenic
+  }
+  expect_gt(single(0), 0)
+  expect_equal(single(50) / single(0), 150 / 200)
+  # Of the 50 guests, this study has the first 20.
+  loci <- structure(list(a = locus), variants = as.character(1:230))
+  study <- checked_studies(loci, list(c(options, guests = 50)), TRUE)$a
+  expect_equal(study_likelihood(study, TRUE)$polygenic / single(0), 180 / 200)
+})
