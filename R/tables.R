@@ -99,7 +99,7 @@ as_result <- function(table, class = NULL) {
 
 `%||%` <- function(x, fallback) if (is.null(x)) fallback else x
 
-is_absent <- function(column) is.na(column[1]) && all(is.na(column))
+is_absent <- function(column) all(is.na(column[1])) && all(is.na(column))
 
 print_table <- function(table) {
   levels <- names(table) %in%
