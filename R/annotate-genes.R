@@ -189,6 +189,14 @@ summarize_links <- function(links, set_order) {
   targets[order(match(targets$cs, set_order), -sources, -targets$share), ]
 }
 
+# subset() would otherwise drop the gene lengths that enrich_pathways() needs.
+#' @export
+`[.h2d2_targets` <- function(x, ...) {
+  part <- NextMethod()
+  if (is.data.frame(part)) attr(part, "lengths") <- attr(x, "lengths")
+  part
+}
+
 #' @rdname target_genes
 #' @param object A result of `target_genes()`.
 #' @param ... Unused.

@@ -54,9 +54,9 @@ the pathway, and the test is hypergeometric with the loci's mean chance. A
 plain vector of genes has a locus for each, which gives the usual test, as in
 Li, Sham and Zhang (2024).
 
-Long genes are found more often. For a result of \code{\link[=target_genes]{target_genes()}}, a gene's
-chance is a constant plus a multiple of its length, fitted to the genes
-found, and a pathway of long genes counts as that much larger.
+Long genes are found more often. For a result of \code{\link[=target_genes]{target_genes()}} or a subset
+of it, a gene's chance is a constant plus a multiple of its length, fitted to
+the genes found, and a pathway of long genes counts as that much larger.
 
 Each database has its own universe: the genes that are in any of its
 pathways. Pathways are visited from the smallest p-value, and one is kept if

@@ -78,3 +78,11 @@ test_that("a gene is the same however its name is typed", {
   expect_equal(gene_key(c("Tp53", " TP53.", "\uff34\uff30\uff15\uff13")),
                rep("TP53", 3))
 })
+
+test_that("a subset of the targets keeps the lengths of all genes", {
+  genes <- data.frame(gene = c("A", "B"), gene_id = c("a", "b"), chr = "1",
+                      start = c(100, 5000), end = c(199, 5999), strand = "+")
+  targets <- target_genes(variants_at(c(150, 5500), cs = 1:2), genes)
+  expect_equal(attr(subset(targets, gene == "A"), "lengths")$length,
+               c(100, 1000))
+})
