@@ -147,7 +147,7 @@ check_unweighted <- function(x) {
   if (inherits(x, c("h2d2", "h2d2_joint"))) weights <- x$prior$a[x$prior$a > 0]
   if (length(unique(weights)) > 1) {
     stop_h2d2(
-      "weighted_fit", "`x` was fitted with prior weights, so it favours the ",
+      "bad_argument", "`x` was fitted with prior weights, so it favours the ",
       "annotations behind them by construction. Use a run without weights."
     )
   }

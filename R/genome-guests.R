@@ -118,7 +118,7 @@ does_leak <- function(leads, rows, variants, ld_among_rows) {
 part_from_guests <- function(variants, sets, task) {
   guests <- task$guests
   count <- length(variants$z) - length(guests)
-  is_guest <- seq_along(variants$z) > count
+  is_guest <- !is_host(variants$z, length(guests))
   ranked <- order(-abs(variants$z), task$variants$index)
   strongest <- ranked[match(seq_along(sets$cl), variants$cs[ranked])]
   kept <- which(!is_guest[strongest])

@@ -41,9 +41,10 @@ struct Contrast {
   VarianceParts variance;
 };
 
-// Chooses among the usable neighbours by forward selection or, if `distant`,
-// takes the weakest alone.
+// Chooses among the usable neighbours by forward selection.
 Contrast make_contrast(const Scores& scores, int variant);
+
+// If `distant`, each takes its weakest neighbour alone.
 std::vector<Contrast> make_contrasts(const Scores& scores, bool distant);
 
 }  // namespace h2d2r

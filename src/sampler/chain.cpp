@@ -10,7 +10,7 @@ namespace {
 constexpr int kVisit = 4;
 
 // The levels outside the hot window are slight, so their estimates are renewed
-// at most once in this many sweeps. They rest on few draws; see Estimator.
+// only about once in this many sweeps. They rest on few draws; see Estimator.
 constexpr int kWideEstimateGap = 24;
 constexpr float kWideCentreWeight = 16;
 
@@ -70,9 +70,10 @@ void Chain::run_cycle(const Window& hot, const Schedule& schedule) {
   record_.add_cycle(wide_estimate_);
 }
 
-Floats Chain::find_rivals() {
+Floats Chain::find_rivals(bool enters) {
   columns_.enter(wide_);
-  return h2d2r::find_rivals(model_, state_, columns_);
+  State copy = state_;
+  return h2d2r::find_rivals(model_, enters ? state_ : copy, columns_);
 }
 
 void Chain::discard() { record_ = Recorder(model_, most_draws_); }

@@ -30,8 +30,8 @@ class Chain {
 
   void run_cycle(const Window& hot, const Schedule& schedule);
 
-  // See rivals.h.
-  Floats find_rivals();
+  // See rivals.h. The chain moves to them only if it `enters`.
+  Floats find_rivals(bool enters);
 
   // Makes everything so far warm-up.
   void discard();

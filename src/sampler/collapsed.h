@@ -23,7 +23,7 @@ class Collapsed {
   // Returns the members to the state, with thetas drawn jointly.
   void close();
 
-  // Takes them out again, if nothing else has touched the state since.
+  // Takes them out again. Nothing else may have touched the state since.
   void reopen();
 
   int size() const { return static_cast<int>(members_.size()); }

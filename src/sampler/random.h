@@ -31,6 +31,7 @@ class Random {
            std::log(static_cast<float>(uniform())) < log_ratio;
   }
 
+  // The factor keeps the float below 1, and so the draw above 0.
   double exponential() {
     return -std::log(static_cast<float>(0.99999994 * uniform()));
   }

@@ -160,7 +160,7 @@ Effects Search::choose_halves(const Effects& replaced,
   }
   std::sort(ranked.begin(), ranked.end());
   // A variance that lets either half carry the whole signal.
-  const double variance = 2 * signal / precision_;
+  const double variance = 2 * std::max(signal, kStrong) / precision_;
   Effects halves;
   for (const auto& [rank, variant] : ranked) {
     const auto is_close = [&, j = variant](const Effect& other) {

@@ -35,10 +35,12 @@ Tuner::Tuner(const Model& model, const Chains& chains, int threads,
                {kFirstJumps}};
 }
 
-// One chain of each kind of start is enough.
+// One chain of each kind of start is enough. Some chain must stay behind.
 void Tuner::find_rivals() {
   std::array<Floats, 2> found;
-  run_tasks(2, threads_, [&](int c) { found[c] = chains_[c]->find_rivals(); });
+  run_tasks(2, threads_, [&](int c) {
+    found[c] = chains_[c]->find_rivals(c == 0 || chains_.size() > 2);
+  });
   rivals_ = found[0];
   for (std::size_t j = 0; j < rivals_.size(); ++j) {
     rivals_[j] = std::min(std::max(rivals_[j], found[1][j]), 1.0F);

@@ -31,12 +31,6 @@ class Window {
 
   // Groups are runs of sites in LD with one another, which share attention.
   bool is_grouped() const { return !group_starts_.empty(); }
-  int group_begin(int site) const {
-    return is_grouped() ? group_starts_[groups_[site]] : site;
-  }
-  int group_end(int site) const {
-    return is_grouped() ? group_starts_[groups_[site] + 1] : site + 1;
-  }
 
   // A matrix between any variant and the sites. Hot windows only.
   const float* row(int matrix, int variant) const {
@@ -67,7 +61,8 @@ class Window {
   }
   double attention(int site) const { return attention_between(site, site + 1); }
   double group_attention(int site) const {
-    return attention_between(group_begin(site), group_end(site));
+    return attention_between(group_starts_[groups_[site]],
+                             group_starts_[groups_[site] + 1]);
   }
 
   const Proposals& proposals;

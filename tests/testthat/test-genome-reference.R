@@ -113,14 +113,15 @@ test_that("PolyFun's windows give the sets of their genotypes", {
   # The second signal lies where the two windows' regions meet.
   causal <- findInterval(c(19.8e6, 21e6, 22.2e6), variants$pos)
   set.seed(1)
-  trait <- rowSums(X[, causal]) * 14 / nrow(X) + rnorm(nrow(X)) / sqrt(nrow(X))
+  trait <- rowSums(X[, causal]) * 9 / nrow(X) + rnorm(nrow(X)) / sqrt(nrow(X))
   sumstats <- data.frame(variants[c("id", "chr", "pos")], n = 1e5,
                          effect_allele = variants$alt,
                          other_allele = variants$ref, z = c(trait %*% X))
   fit <- function(reference) {
     set.seed(1)
     quietly(h2d2_gwas(sumstats, reference, R_mismatch = "none", min_hwe_p = 0,
-                      min_maf = 0, observed_only = TRUE))
+                      min_maf = 0, observed_only = TRUE,
+                      control = h2d2_control(cl_mcse = 0.003)))
   }
   sets <- members_of(fit(shared_path("data", "stores", "npz")))
   expect_length(sets, 3)

@@ -273,6 +273,7 @@ test_that("errors in the scores are told from errors in the LD", {
     z <- ifelse(runif(size) < 0.3, first, both)
     warnings <- capture_warnings(fit <- h2d2_rss(z, R, 1e6))
     expect_match(warnings, "uneven n", all = FALSE)
+    if (causal != 700) expect_sets_hold(fit, causal)
     # At 700 a set reaches its level with or without the cause, and Monte Carlo
     # error picks between them.
     expect_length(fit$sets$cs, 1)
