@@ -230,7 +230,7 @@ groups$biology <- list(
     annotate_variants(run, beds), annotate_variants(run, genes = genes),
     annotate_variants(run, tables = by_site),
     target_genes(run, genes, eqtls, loops), summary.h2d2_targets(targets),
-    `[.h2d2_targets`(targets, targets$eqtl, ),
+    `[.h2d2_targets` = subset(targets, eqtl),
     enrich_annotations(run, annotations),
     regress_heritability(run, annotations),
     regress_heritability(run, annotations, method = "paper"),
