@@ -62,7 +62,11 @@ regress_heritability <- function(x, annotations, se = c("block", "ordinary"),
   se <- check_choice(se, c("block", "ordinary"))
   method <- check_choice(method, c("sets", "paper"))
   check_single_run(x, "Regressing heritability")
-  variants <- variant_table(x, c("mean", "sd", if (method == "sets") "cs"))
+  variants <- variant_table(x, c("mean", "sd"))
+  if (method == "sets" && is.null(variants[["cs"]])) {
+    stop_h2d2("bad_argument", "`x` lacks `cs`, the credible sets. Give it the ",
+              "columns of as.data.frame(run), or use `method = \"paper\"`.")
+  }
   check_unweighted(x)
   features <- align_table(annotations, variants)
   regress <- switch(method, sets = set_regression, paper = paper_regression)

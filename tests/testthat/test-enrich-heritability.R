@@ -78,3 +78,8 @@ test_that("LD scores that are all missing, as in a QTL run, are not needed", {
   variants$cs <- NA
   expect_error(regress(variants, peak), "no credible sets")
 })
+
+test_that("a table without sets is pointed to the paper's method", {
+  variants <- data.frame(variant = c("a", "b"), mean = 0, sd = 1)
+  expect_error(regress_heritability(variants, variants["variant"]), "paper")
+})
