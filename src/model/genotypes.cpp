@@ -14,10 +14,10 @@ namespace {
 using Column = Eigen::Map<Eigen::ArrayXd>;
 
 // Puts `mean` in place of the missing genotypes.
-void impute(Column x, double mean) { x = x.isNaN().select(mean, x); }
+void impute(Column& x, double mean) { x = x.isNaN().select(mean, x); }
 
 // Returns the mean of the calls, which the missing genotypes then have.
-double impute(Column x) {
+double impute(Column& x) {
   double mean = x.mean();
   if (std::isnan(mean)) {
     const Eigen::Index called = x.size() - x.isNaN().count();

@@ -84,9 +84,10 @@ void Tuner::adapt_mode_moves(const Posterior& posterior) {
   if (slowness > kSlow * model_.studies()) {
     moves.substitutions = std::max(moves.substitutions, 1);
   }
-  for (double left = slowness; left > kVerySlow; left /= 4) {
-    moves.substitutions = std::min(2 * moves.substitutions, kMostModeMoves);
-  }
+  const int doublings = (slowness > kVerySlow) + (slowness > 4 * kVerySlow) +
+                        (slowness > 16 * kVerySlow);
+  moves.substitutions =
+      std::min(moves.substitutions << doublings, kMostModeMoves);
   moves.jumps = std::max(moves.substitutions, 1);
   if (moves.substitutions == 0) return;
   reserves_ = std::make_unique<Reserves>(model_, *hot_, posterior.level,
